@@ -1,0 +1,30 @@
+# What every target of ours has in common.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # every library also goes into libbrook.so
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(BROOKSIM_WERROR "Treat warnings in our own code as errors" OFF)
+
+# Contraction would fuse a * b + c on some hosts and change the simulated bits.
+add_library(brooksim_conventions INTERFACE)
+target_include_directories(brooksim_conventions INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(brooksim_conventions INTERFACE
+  -ffp-contract=off -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+  $<$<BOOL:${BROOKSIM_WERROR}>:-Werror>)
+target_link_libraries(brooksim_conventions INTERFACE fmt::fmt)
+
+# brooksim_library(NAME SOURCES file... [USES our libraries] [PRIVATE outside libraries])
+function(brooksim_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PRIVATE")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC brooksim_conventions ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,4 @@
+brooksim_library(brooksim_grammar
+  SOURCES
+    diagnostic.cpp
+    type.cpp)

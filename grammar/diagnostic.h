@@ -1,0 +1,49 @@
+// How every part of brooksim tells the user about a problem: the place, the cause, what to try.
+#pragma once
+
+#include "grammar/source.h"
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace brooksim {
+
+enum class Severity { Note, Warning, Error };
+
+struct Note {
+  Location location;
+  std::string message;
+};
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  Location location;
+  std::string message;
+  std::string hint; ///< What to do instead; may be empty.
+  std::vector<Note> notes;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+bool has_errors(const Diagnostics& diagnostics);
+
+/// `file:line:col: error: message`, then the source line, a caret, the notes and the hint.
+std::string render(const Diagnostic& diagnostic, bool colour = false);
+
+/// Writes to stderr, in colour on a terminal, after whatever the program has put on stdout.
+void report(const Diagnostic& diagnostic);
+
+/// Thrown when brooksim refuses or stops a program. It is rendered at once, so it may outlive the
+/// source files that it speaks of.
+class Error : public std::runtime_error {
+public:
+  explicit Error(const Diagnostic& diagnostic);
+  explicit Error(std::string message, std::string hint = {});
+  Error(Location location, std::string message, std::string hint = {});
+};
+
+/// Writes the error to stderr, as `report` does a diagnostic.
+void report(const Error& error);
+
+} // namespace brooksim

@@ -1,0 +1,38 @@
+// The front end's entry point: one `.br` file in, its checked kernels out.
+#pragma once
+
+#include "grammar/diagnostic.h"
+#include "grammar/kernel_tree.h"
+
+#include <filesystem>
+
+namespace brooksim {
+
+/// Which of the restrictions of AMD's compiler apply.
+struct Dialect {
+  bool strict_types = false;       ///< No implicit conversions and no broadcast.
+  bool declarations_first = false; ///< Declarations only at the start of a block.
+  bool sdk_1_4 = false;            ///< Whatever else brcc 1.4 refuses is refused.
+};
+
+struct FrontEndOptions {
+  Dialect dialect;
+  std::vector<std::string> defines; ///< "NAME" or "NAME=VALUE".
+  std::vector<std::filesystem::path> include_folders;
+};
+
+/// Owns everything that its trees and locations point to.
+struct Module {
+  std::vector<std::unique_ptr<SourceFile>> files; ///< The `.br` file first.
+  std::vector<std::unique_ptr<Struct>> structs;
+  std::vector<std::unique_ptr<typed::Kernel>> kernels; ///< Unfit to run if there are errors.
+  Diagnostics diagnostics;
+};
+
+/// Preprocesses, parses and checks. Problems in the text become the module's diagnostics.
+Module compile_module(SourceFile source, const FrontEndOptions& options);
+
+/// Throws Error if the file cannot be read.
+SourceFile read_source(const std::filesystem::path& path);
+
+} // namespace brooksim

@@ -1,0 +1,32 @@
+// Source files, and places in them.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace brooksim {
+
+struct SourceFile {
+  std::string path; ///< As the user or the #include spelt it.
+  std::string text;
+};
+
+/// A place in the text that the user wrote. Valid while the module that owns the file lives.
+struct Location {
+  const SourceFile* file = nullptr; ///< Null for "nowhere".
+  std::uint32_t line = 0;           ///< From 1.
+  std::uint32_t column = 0;         ///< From 1, in bytes.
+  std::uint32_t length = 1;         ///< Bytes to underline.
+
+  auto operator<=>(const Location&) const = default;
+};
+
+/// "path:line:column", or "brooksim" for nowhere.
+std::string to_string(const Location& location);
+
+/// The line that holds `location`, without its ending; empty if the text is not at hand.
+std::string_view source_line(const Location& location);
+
+} // namespace brooksim

@@ -1,0 +1,4 @@
+brooksim_library(brooksim_model
+  SOURCES
+    profile.cpp
+  USES brooksim_grammar)
