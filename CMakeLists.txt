@@ -3,6 +3,7 @@ project(brooksim VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Runs AMD Brook+ programs as a Radeon HD 4000 did, without the card")
 
 include(cmake/Conventions.cmake)
+include(cmake/Layout.cmake)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

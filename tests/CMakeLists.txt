@@ -1,5 +1,7 @@
 find_package(Catch2 2 REQUIRED)
 
+unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY) # bin/ is for the products
+
 brooksim_library(brooksim_test_main SOURCES support/main.cpp USES Catch2::Catch2)
 
 # brooksim_test(NAME SOURCES file... USES libraries): one Catch2 program, run by CTest.
