@@ -1,4 +1,9 @@
+find_library(MD_LIBRARY md REQUIRED)
+
 brooksim_library(brooksim_grammar
   SOURCES
     diagnostic.cpp
-    type.cpp)
+    files.cpp
+    source.cpp
+    type.cpp
+  PRIVATE ${MD_LIBRARY})

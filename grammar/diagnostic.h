@@ -41,6 +41,12 @@ public:
   explicit Error(const Diagnostic& diagnostic);
   explicit Error(std::string message, std::string hint = {});
   Error(Location location, std::string message, std::string hint = {});
+
+  /// `what()` with a terminal's colours.
+  const char* coloured() const noexcept { return coloured_.what(); }
+
+private:
+  std::runtime_error coloured_; ///< Not a string, whose copy could throw.
 };
 
 /// Writes the error to stderr, as `report` does a diagnostic.

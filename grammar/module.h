@@ -1,8 +1,10 @@
-// The front end's entry point: one `.br` file in, its checked kernels out.
+// The front end's entry point: one `.br` file in, its checked kernels and the syntax of its host
+// code out.
 #pragma once
 
 #include "grammar/diagnostic.h"
 #include "grammar/kernel_tree.h"
+#include "grammar/syntax.h"
 
 #include <filesystem>
 
@@ -19,6 +21,55 @@ struct FrontEndOptions {
   Dialect dialect;
   std::vector<std::string> defines; ///< "NAME" or "NAME=VALUE".
   std::vector<std::filesystem::path> include_folders;
+  bool outline = false; ///< Whether to fill in `Module::outline`.
+};
+
+/// An #include whose file was not found. It is skipped, since kernels seldom need it.
+struct MissingHeader {
+  std::string name;
+  Location location;
+};
+
+/// Everything but the kernels' definitions. It may be C++, or need headers that we cannot read, so
+/// what is wrong with it matters only to the interpreter.
+struct HostSyntax {
+  /// In source order, with those of the headers. A kernel's prototype is here (`is_kernel`), and so
+  /// are the typedefs that kernels use. What does not parse is left out.
+  std::vector<syntax::TopLevel> declarations;
+  Diagnostics diagnostics;
+  std::vector<MissingHeader> missing_headers;
+};
+
+/// Bytes `begin` up to `end` of the `.br` file as it was read.
+struct Span {
+  std::size_t begin = 0, end = 0;
+};
+
+/// `float a<h, w>, b<n>;` in host code, or `float a<>` among a host function's parameters.
+struct StreamDeclaration {
+  struct Declarator {
+    Span whole; ///< With its initialiser, if any.
+    Span name;
+    bool is_stream = false;    ///< False for the `n` of `float a<4>, n;`.
+    std::vector<Span> extents; ///< As written, outermost first.
+    std::optional<Span> initializer;
+  };
+  Span whole;   ///< Without the `;` or `,` that ends it.
+  Span element; ///< The type, without `static`, `const`, `out`, `iter` and the like.
+  bool is_parameter = false;
+  bool is_iter = false;
+  std::vector<Declarator> declarators;
+};
+
+/// Where the parts that are not C++ lie in the `.br` file. They are found from tokens alone, so
+/// the host code around them need not parse. Each list is in source order.
+struct Outline {
+  std::vector<Span> kernels;  ///< Definitions and prototypes, with their attributes.
+  std::vector<Span> typedefs; ///< Top-level typedefs, structs and enums that kernels use.
+  std::vector<StreamDeclaration> streams;
+  /// The kernels and the types they use, preprocessed. `compile_module` needs nothing else to make
+  /// the same kernels of it, with the same paths, lines and columns.
+  std::string kernel_text;
 };
 
 /// Owns everything that its trees and locations point to.
@@ -26,7 +77,9 @@ struct Module {
   std::vector<std::unique_ptr<SourceFile>> files; ///< The `.br` file first.
   std::vector<std::unique_ptr<Struct>> structs;
   std::vector<std::unique_ptr<typed::Kernel>> kernels; ///< Unfit to run if there are errors.
-  Diagnostics diagnostics;
+  Diagnostics diagnostics;                             ///< Of the preprocessor and the kernels.
+  HostSyntax host;
+  Outline outline; ///< Empty unless the options ask for it.
 };
 
 /// Preprocesses, parses and checks. Problems in the text become the module's diagnostics.

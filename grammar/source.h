@@ -8,6 +8,9 @@
 
 namespace brooksim {
 
+/// Windows editors start a file with it. It takes up no column.
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 struct SourceFile {
   std::string path; ///< As the user or the #include spelt it.
   std::string text;
