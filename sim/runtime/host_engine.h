@@ -17,7 +17,8 @@ public:
   std::byte* data() const { return data_; }
 
 private:
-  std::byte* data_;
+  std::byte* data_ = nullptr;
+  std::span<std::byte> mapping_; ///< Empty if the data is on the heap.
 };
 
 class HostEngine : public Engine {

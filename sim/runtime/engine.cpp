@@ -1,0 +1,34 @@
+#include "sim/runtime/engine.h"
+
+#include <vector>
+
+namespace brooksim {
+
+void reduce_by_passes(Engine& engine, Executable& pass, const Reduction& reduction) {
+  std::vector<core::Bits> constants(reduction.constants.begin(), reduction.constants.end());
+  std::vector<Buffer*> buffers(reduction.input.begin(), reduction.input.end());
+  std::vector<std::unique_ptr<Buffer>> partial_results;
+
+  for (const ReductionPass& step : reduction.passes) {
+    const bool is_last = &step == &reduction.passes.back();
+    std::vector<std::unique_ptr<Buffer>> temporaries;
+    for (Buffer* output : reduction.output) {
+      if (!is_last)
+        temporaries.push_back(engine.allocate(output->format, step.output));
+      buffers.push_back(is_last ? output : temporaries.back().get());
+    }
+    constants.resize(reduction.constants.size());
+    constants.insert(constants.end(), step.factor.begin(), step.factor.end());
+
+    engine.launch({.executable = &pass,
+                   .buffers = buffers,
+                   .constants = constants,
+                   .domain = step.domain,
+                   .call_site = reduction.call_site});
+
+    buffers.erase(buffers.begin(), buffers.begin() + std::ssize(reduction.input));
+    partial_results = std::move(temporaries);
+  }
+}
+
+} // namespace brooksim

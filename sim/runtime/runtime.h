@@ -1,0 +1,120 @@
+// What the Brook+ runtime does, once for all hosts and all engines.
+//
+// A host creates streams, loads kernels and calls them. The runtime applies AMD's launch rules,
+// limits and error codes, hands the engine what is left to do, and tells the observers. Everything
+// here and in stream.h may be called from several threads.
+#pragma once
+
+#include "grammar/kernel_tree.h"
+#include "sim/model/profile.h"
+#include "sim/runtime/stream.h"
+
+#include <filesystem>
+
+namespace brooksim {
+
+class Engine;
+class Observer;
+
+struct RuntimeOptions {
+  unsigned cards = 1;
+  /// Lower kernels with core::Hazard statements, for the sanitizer.
+  bool mark_hazards = false;
+
+  /// `--vram`: the file that keeps the first card's memory from one run to the next.
+  std::filesystem::path vram_file;
+  /// `--vram-size`: bytes of video memory on each card; 0 for no limit.
+  std::uint64_t vram_size = 0;
+  /// `--vram-place`: the addresses of the first allocations, in order.
+  std::vector<std::uint64_t> vram_places;
+
+  bool permit_aliasing = false; ///< BRT_PERMIT_READ_WRITE_ALIASING
+  bool disable_resize = false;  ///< BRT_DISABLE_STREAM_RESIZE
+  unsigned error_log_size = 5;  ///< BRT_ERROR_LOG_SIZE
+
+  /// Takes the three above from the environment. Hosts call this; the runtime does not.
+  void read_environment();
+};
+
+// What a host passes for a parameter, other than a stream. All are laid out by element_of().
+
+/// For `T c`: one value of type T.
+struct ConstantArgument {
+  const void* value;
+};
+
+/// For `T a[4][4]`: a C array with as many elements as the parameter declares.
+struct ArrayArgument {
+  const void* elements;
+};
+
+/// For `reduce T r`: the host's variable.
+struct ResultArgument {
+  void* variable;
+};
+
+/// The pointer to a stream is never null, but the stream may be invalid.
+using Argument = std::variant<const Stream*, ConstantArgument, ArrayArgument, ResultArgument>;
+
+struct Call {
+  std::span<const Argument> arguments; ///< One for each parameter.
+  std::optional<Point> domain_offset;  ///< From `kernel.domainOffset()`, which lasts for one call.
+  std::optional<Extent> domain_size;   ///< From `kernel.domainSize()`, likewise.
+  unsigned card = 0;                   ///< The calling thread's current device.
+  Location site;
+};
+
+/// Thrown where AMD's runtime called exit(), after it has printed its message. It is the program's
+/// own end: the host passes the status on.
+struct RuntimeExit {
+  int status;
+};
+
+/// The call that the engine is working on.
+struct RunningKernel {
+  const typed::Kernel* kernel;
+  Location site;
+};
+
+struct LoadedKernel;
+struct RuntimeState;
+
+class Runtime {
+public:
+  /// The engine outlives the runtime. Throws Error if the `--vram` file is damaged.
+  Runtime(Engine& engine, const Profile& profile, RuntimeOptions options = {});
+  ~Runtime();
+
+  const Profile& profile() const;
+  const RuntimeOptions& options() const;
+
+  /// Observers are added before the first stream is made, and outlive the runtime.
+  void add_observer(Observer& observer);
+
+  /// Never fails: memory is allocated on first use. Any Location given to the runtime, here or
+  /// later, must stay valid while the runtime is in use.
+  Stream create(StreamInfo info);
+
+  /// Cheap, since a kernel is lowered and compiled when it is first called; but keep the result,
+  /// which lasts as long as the runtime. The kernel must last until its final call. Its profile may
+  /// differ from the runtime's in the options of brcc and in the SDK.
+  LoadedKernel& load(const typed::Kernel& kernel, const Profile& profile);
+  LoadedKernel& load(const typed::Kernel& kernel) { return load(kernel, profile()); }
+
+  /// Launches a kernel, or runs a reduction. What AMD's runtime refused sets the outputs' error
+  /// code and is reported once on stderr. Throws Error for arguments that do not fit the
+  /// parameters and where AMD's runtime crashed or hung, and RuntimeExit where it exited.
+  void call(LoadedKernel& kernel, const Call& call);
+
+  /// For a watchdog: it does not wait for the launch.
+  std::optional<RunningKernel> running() const;
+
+  /// Call when the program ends, however it ends; streams may still be alive. Writes the `--vram`
+  /// file, and throws Error if it cannot.
+  void finish();
+
+private:
+  std::unique_ptr<RuntimeState> state_;
+};
+
+} // namespace brooksim
