@@ -1,0 +1,26 @@
+// The fast engine, `sim`: kernels compiled by LLVM to vector code, one instance per lane, on TBB.
+//
+// Its results are those of the reference engine, bit for bit, whatever the options below.
+#pragma once
+
+#include "sim/runtime/engine.h"
+
+namespace brooksim {
+
+struct JitOptions {
+  unsigned threads = 0; ///< 0 for one a core.
+  /// Keep compiled kernels under cache_folder(), for later runs.
+  bool disk_cache = true;
+
+  // The rest force what the engine otherwise chooses, so that tests can reach every choice.
+
+  std::string cpu;      ///< LLVM's name for a CPU whose code this one can run, as "x86-64-v3".
+  unsigned vectors = 0; ///< Vectors of instances that run together: 1, 2 or 4.
+  /// Treat every launch as a large one: share it among threads, fuse its passes, bypass the cache.
+  bool always_large = false;
+};
+
+/// LLVM and the threads start when they are first needed, so this is cheap.
+std::unique_ptr<Engine> make_jit_engine(const JitOptions& options = {});
+
+} // namespace brooksim
