@@ -4,6 +4,7 @@ brooksim_library(brooksim_grammar
   SOURCES
     diagnostic.cpp
     files.cpp
+    host/builtin_headers.cpp
     source.cpp
     type.cpp
   PRIVATE ${MD_LIBRARY})

@@ -1,0 +1,32 @@
+// The host checker's entry point: the syntax of one or more `.br` files in, one linked program out.
+#pragma once
+
+#include "grammar/host/tree.h"
+#include "grammar/module.h"
+
+#include <span>
+
+namespace brooksim {
+
+/// What host code needs besides the interpreter. In rising order.
+enum class HostNeeds {
+  Nothing,    ///< It is self-contained C, so any errors are the program's own mistakes.
+  OtherFiles, ///< It is sound as far as it goes, but declares things that no `.br` file defines.
+  Compiler,   ///< It uses C++, a header that was not found, or a part of the C library we lack.
+};
+
+struct HostCode {
+  std::unique_ptr<host::Program> program; ///< Unfit to run if there are errors.
+  /// Why it cannot be interpreted, and warnings. Those of `Module::host` are included.
+  Diagnostics diagnostics;
+  HostNeeds needs = HostNeeds::Nothing; ///< Anything else comes with an error that says why.
+  bool has_main = false;
+};
+
+/// Gives the prototype of a library function, such as "int puts(const char*)", or nothing.
+using FindPrototype = std::optional<std::string_view> (*)(std::string_view name);
+
+/// The modules outlive the result.
+HostCode check_host(std::span<const Module> modules, FindPrototype library);
+
+} // namespace brooksim
