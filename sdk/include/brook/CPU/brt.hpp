@@ -1,0 +1,16 @@
+// The runtime that Brook+ inherited from Stanford's Brook, under the name that it had from 1.3 on.
+#ifndef BROOKSIM_BRT_HPP
+#define BROOKSIM_BRT_HPP
+
+#include "../Stream.h"
+
+// Old programs count on getting these from here.
+#include <float.h>
+#include <iostream>
+#include <math.h>
+
+namespace brt {
+typedef brook::detail::UntypedStream stream;
+}
+
+#endif

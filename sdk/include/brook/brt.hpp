@@ -1,0 +1,2 @@
+// The header of the runtime that Brook+ inherited from Stanford's Brook.
+#include "CPU/brt.hpp"

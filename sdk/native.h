@@ -1,0 +1,18 @@
+// Builds a program whose host code needs a real compiler.
+#pragma once
+
+#include "sdk/options.h"
+
+#include <span>
+
+namespace brooksim {
+
+/// Translates, compiles and links `.br`, `.c` and C++ files, and returns the executable, which lies
+/// in the cache. Only what has changed is built again, and nothing is written beside the sources.
+/// Honours CXX, CXXFLAGS and LDFLAGS. Diagnostics go to stderr; failure throws Error.
+///
+/// The executable takes its options from BROOKSIM_OPTIONS.
+std::filesystem::path build_native(std::span<const std::filesystem::path> sources,
+                                   const Options& options);
+
+} // namespace brooksim
