@@ -4,8 +4,10 @@
 
 #include <fmt/core.h>
 #include <sha2.h>
+#include <strings.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -36,6 +38,21 @@ std::error_code write_file(const fs::path& path, std::string_view contents) {
     return last_error();
   // A full disk may show only when the last bytes are flushed.
   return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
+}
+
+/// The entry of `folder` called `name` in any letter case; the first by name if there are several.
+std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
+  std::error_code error;
+  if (fs::exists(folder / name, error))
+    return folder / name;
+  std::optional<fs::path> found;
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; entry != end;
+       entry.increment(error)) {
+    const fs::path candidate = folder / entry->path().filename();
+    if (strcasecmp(candidate.filename().c_str(), name.c_str()) == 0)
+      found = found ? std::min(*found, candidate) : candidate;
+  }
+  return found;
 }
 
 } // namespace
@@ -85,6 +102,17 @@ void write_file_atomically(const fs::path& path, std::string_view contents) {
     std::remove(temporary.c_str());
     fail("write", path, error);
   }
+}
+
+std::optional<fs::path> find_file(const fs::path& folder, std::string_view spelling) {
+  std::string name(spelling);
+  std::ranges::replace(name, '\\', '/');
+  std::optional<fs::path> path = folder;
+  for (const fs::path& part : fs::path(name))
+    if (path = find_entry(*path, part); !path)
+      return std::nullopt;
+  std::error_code error;
+  return fs::is_regular_file(*path, error) ? path : std::nullopt;
 }
 
 fs::path cache_folder() {

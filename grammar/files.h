@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,11 @@ std::string read_file(const std::filesystem::path& path,
 /// Readers see the old file or the new one, never a part. Throws Error, naming the cause, and then
 /// the old file is untouched. A link is followed; a device or pipe is simply written to.
 void write_file_atomically(const std::filesystem::path& path, std::string_view contents);
+
+/// The file that `spelling` names within `folder`, read as Windows would: a backslash parts folders
+/// too, and where no name matches exactly, letter case does not matter.
+std::optional<std::filesystem::path> find_file(const std::filesystem::path& folder,
+                                               std::string_view spelling);
 
 /// `$XDG_CACHE_HOME/brooksim`, or `~/.cache/brooksim`. Creates it, or throws Error.
 std::filesystem::path cache_folder();

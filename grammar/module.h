@@ -4,6 +4,7 @@
 
 #include "grammar/diagnostic.h"
 #include "grammar/kernel_tree.h"
+#include "grammar/outline.h"
 #include "grammar/syntax.h"
 
 #include <filesystem>
@@ -38,38 +39,6 @@ struct HostSyntax {
   std::vector<syntax::TopLevel> declarations;
   Diagnostics diagnostics;
   std::vector<MissingHeader> missing_headers;
-};
-
-/// Bytes `begin` up to `end` of the `.br` file as it was read.
-struct Span {
-  std::size_t begin = 0, end = 0;
-};
-
-/// `float a<h, w>, b<n>;` in host code, or `float a<>` among a host function's parameters.
-struct StreamDeclaration {
-  struct Declarator {
-    Span whole; ///< With its initialiser, if any.
-    Span name;
-    bool is_stream = false;    ///< False for the `n` of `float a<4>, n;`.
-    std::vector<Span> extents; ///< As written, outermost first.
-    std::optional<Span> initializer;
-  };
-  Span whole;   ///< Without the `;` or `,` that ends it.
-  Span element; ///< The type, without `static`, `const`, `out`, `iter` and the like.
-  bool is_parameter = false;
-  bool is_iter = false;
-  std::vector<Declarator> declarators;
-};
-
-/// Where the parts that are not C++ lie in the `.br` file. They are found from tokens alone, so
-/// the host code around them need not parse. Each list is in source order.
-struct Outline {
-  std::vector<Span> kernels;  ///< Definitions and prototypes, with their attributes.
-  std::vector<Span> typedefs; ///< Top-level typedefs, structs and enums that kernels use.
-  std::vector<StreamDeclaration> streams;
-  /// The kernels and the types they use, preprocessed. `compile_module` needs nothing else to make
-  /// the same kernels of it, with the same paths, lines and columns.
-  std::string kernel_text;
 };
 
 /// Owns everything that its trees and locations point to.

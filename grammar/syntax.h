@@ -58,7 +58,7 @@ struct Enum {
 
 enum class Storage { None, Typedef, Extern, Static, Auto, Register };
 
-/// What stands before the declarators. `volatile`, `restrict` and calling conventions are dropped.
+/// What stands before the declarators. `restrict` and calling conventions are dropped.
 struct Specifiers {
   /// A Numeric is a vector: `float4`, `unsigned int2`.
   std::variant<Basic, Numeric, TypedefName, Record, Enum> base = Basic::Int;
@@ -66,6 +66,7 @@ struct Specifiers {
   Storage storage = Storage::None;
   bool implicit_int = false;
   bool is_const = false;
+  bool is_volatile = false;
   bool is_inline = false;
   bool is_kernel = false;
   bool is_reduce = false;
