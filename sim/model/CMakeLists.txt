@@ -1,4 +1,24 @@
 brooksim_library(brooksim_model
   SOURCES
+    builder.cpp
+    core_text.cpp
+    defer_canonicalization.cpp
+    expand_intrinsics.cpp
+    flow.cpp
+    fold_blocks.cpp
+    limits.cpp
+    lower.cpp
+    lowering/addressing.cpp
+    lowering/constant_array.cpp
+    lowering/expressions.cpp
+    lowering/intrinsics.cpp
+    lowering/numbers.cpp
+    lowering/place.cpp
+    lowering/shared_array.cpp
+    lowering/statements.cpp
+    op.cpp
     profile.cpp
+    quirk.cpp
+    remove_unused.cpp
+    simplify.cpp
   USES brooksim_grammar)

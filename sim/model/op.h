@@ -68,7 +68,7 @@ enum class Op : std::uint8_t {
   FloatToUnsigned,
   FloatToDouble,
   DoubleToFloat,
-  ToBits,   ///< Float to Int.
+  ToBits,   ///< Float to Int. The library, its one user, discards it for a NaN or a denormal.
   FromBits, ///< Int to Float.
   // Intrinsics, all on Float. expand_intrinsics() replaces them with the primitives above; an
   // engine that runs another arithmetic gives them their mathematical meaning instead.

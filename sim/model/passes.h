@@ -19,6 +19,9 @@ core::Kernel expand_intrinsics(const core::Kernel& kernel);
 /// unused. Engines that compile run it for speed; the reference engine does not, and so checks it.
 core::Kernel simplify(const core::Kernel& kernel);
 
+/// Drops the values, variables and branches that nothing depends on. It is part of simplify().
+core::Kernel remove_unused(core::Kernel kernel);
+
 /// Puts a Canonicalize wherever the bits of an arithmetic result can be seen, and removes all
 /// others. Afterwards any other operation may return any NaN, or a denormal in place of its zero,
 /// provided that it reads denormal operands as zero. So an engine can use the host's instructions.

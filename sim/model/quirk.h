@@ -10,11 +10,12 @@ enum class Quirk {
   // In the compiler.
   MixedSignedness,
   DecimalUnsignedLiteral,
+  SaturatedLiteral,
   SignedDifference,
   IntegerIndexOf,
   ConstantArrayFlattening,
   WrappingGather,
-  NestedGather,
+  NestedSubscript,
   SharedWriteSlot,
   SharedReadOffset,
   NegativeZeroCondition,

@@ -1,0 +1,76 @@
+#include "sim/model/lowering/place.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace brooksim::lowering {
+
+std::size_t scalar_count(const Type& type) {
+  if (const auto* numeric = std::get_if<Numeric>(&type))
+    return numeric->width;
+  std::size_t count = 0;
+  for (const Leaf& leaf : leaves(type))
+    count += leaf.type.width;
+  return count;
+}
+
+Variables declare(core::Builder& builder, const std::string& name, const Type& type) {
+  Variables variables;
+  for (const Leaf& leaf : leaves(type))
+    for (unsigned component = 0; component < leaf.type.width; ++component) {
+      const std::string suffix = leaf.type.width > 1 ? std::string{'.', "xyzw"[component]} : "";
+      variables.push_back(
+          builder.declare(leaf.type.scalar, name.empty() ? "" : name + leaf.path + suffix));
+    }
+  return variables;
+}
+
+Place whole(std::variant<Variables, Element> storage, const Type& type) {
+  Place place{std::move(storage), std::vector<std::size_t>(scalar_count(type))};
+  std::iota(place.selection.begin(), place.selection.end(), 0);
+  return place;
+}
+
+Numbers read(core::Builder& builder, const Place& place) {
+  const core::Kernel& kernel = builder.kernel();
+  Numbers result;
+  if (const auto* variables = std::get_if<Variables>(&place.storage)) {
+    for (const std::size_t i : place.selection) {
+      const core::Variable variable = (*variables)[i];
+      result.push_back({builder.read(variable), kernel.variables[index(variable)].scalar});
+    }
+    return result;
+  }
+
+  const auto& element = std::get<Element>(place.storage);
+  Numbers all;
+  for (const core::Memory leaf : element.array->leaves)
+    for (const Term term : builder.load(leaf, element.coordinates))
+      all.push_back({term, kernel.memories[index(leaf)].format.scalar});
+  for (const std::size_t i : place.selection)
+    result.push_back(all[i]);
+  return result;
+}
+
+void write(core::Builder& builder, const Place& place, const Numbers& value) {
+  if (const auto* variables = std::get_if<Variables>(&place.storage)) {
+    for (std::size_t i = 0; i < value.size(); ++i)
+      builder.write((*variables)[place.selection[i]], settled(value[i]));
+    return;
+  }
+
+  const auto& element = std::get<Element>(place.storage);
+  std::size_t first = 0;
+  for (const core::Memory leaf : element.array->leaves) {
+    const unsigned width = builder.kernel().memories[index(leaf)].format.width;
+    std::vector<std::optional<core::Value>> components(width);
+    for (std::size_t i = 0; i < value.size(); ++i)
+      if (place.selection[i] >= first && place.selection[i] < first + width)
+        components[place.selection[i] - first] = settled(value[i]).value;
+    if (std::count(components.begin(), components.end(), std::nullopt) < width)
+      builder.store(leaf, element.coordinates, std::move(components));
+    first += width;
+  }
+}
+
+} // namespace brooksim::lowering

@@ -1,0 +1,72 @@
+#include "sim/model/quirk.h"
+
+#include <algorithm>
+#include <array>
+
+namespace brooksim {
+
+std::span<const QuirkInfo> all_quirks() {
+  static constexpr auto quirks = std::to_array<QuirkInfo>({
+      {Quirk::MixedSignedness, "mixed-signedness",
+       "an operation on an int and a uint is done as signed", "cast the int operand to uint"},
+      {Quirk::DecimalUnsignedLiteral, "decimal-unsigned-literal",
+       "a decimal literal with a u suffix is read as signed, and makes its operation signed",
+       "write the literal in hexadecimal, as in 0x3u"},
+      {Quirk::SaturatedLiteral, "saturated-literal",
+       "a decimal literal above 2147483647 is read as 2147483647",
+       "write the literal in hexadecimal"},
+      {Quirk::SignedDifference, "signed-difference",
+       "the difference of two uints, or a negated uint, counts as signed until it is stored",
+       "store it in a uint variable first"},
+      {Quirk::IntegerIndexOf, "integer-indexof",
+       "indexof arrives as an int4, so arithmetic on its components is integer arithmetic",
+       "copy indexof into a float variable first"},
+      {Quirk::ConstantArrayFlattening, "constant-array-flattening",
+       "the subscripts of a constant array are pasted together without parentheses",
+       "compute each subscript into a variable first; brcc drops added parentheses"},
+      {Quirk::WrappingGather, "wrapping-gather",
+       "under address translation a 1D or 3D gather past the end wraps instead of clamping",
+       "clamp the index in the kernel"},
+      {Quirk::NestedSubscript, "nested-subscript",
+       "a subscript that is just an array element is lost: a gather does not compile, and a "
+       "scatter goes to element 0",
+       "read the inner element into a variable first"},
+      {Quirk::SharedWriteSlot, "shared-write-slot",
+       "a store to shared memory is dropped if its subscript is a plain variable",
+       "write the subscript as stride * instanceInGroup().x + k, with literals for stride and k"},
+      {Quirk::SharedReadOffset, "shared-read-offset",
+       "a read of shared memory finds an instance's later slots only if each instance owns four",
+       "give each instance one or four elements"},
+      {Quirk::NegativeZeroCondition, "negative-zero-condition",
+       "the condition of ?: is tested as raw bits, so -0.0 is true",
+       "compare with zero, as in (x != 0.0f) ? a : b"},
+      {Quirk::DoubleNegation, "double-negation", "negating a double zero gives +0.0",
+       "multiply by -1.0 if the sign of zero matters"},
+      {Quirk::RepeatedTarget, "repeated-target", "the target of op=, ++ and -- is evaluated twice",
+       "move side effects out of the subscript"},
+      {Quirk::ContinueSkipsTest, "continue-skips-test",
+       "continue in a do-while loop skips the loop's test", "use a while or for loop"},
+      {Quirk::ReductionConstantOrder, "reduction-constant-order",
+       "a reduction's constant declared before its input stream swaps places with the factor",
+       "declare constants after the input stream"},
+      {Quirk::ReductionFirstField, "reduction-first-field",
+       "the temporaries of a reduction hold only the first field of a struct",
+       "reduce each field with a kernel of its own, or use a vector type"},
+      {Quirk::StickyExecDomain, "sticky-exec-domain",
+       "execDomain on a stream that was already an output also limits its later launches",
+       "use the kernel's domainSize instead"},
+      {Quirk::AssignLeavesUnwritten, "assign-leaves-unwritten",
+       "assign does not mark its target as written, so using it sets a warning",
+       "copy with a kernel, or clear the warning with error()"},
+      {Quirk::PackedStructs, "packed-structs",
+       "the runtime ignores the padding between the fields of a struct in host memory",
+       "order the fields so that C needs no padding"},
+  });
+  return quirks;
+}
+
+const QuirkInfo& describe(Quirk quirk) {
+  return *std::ranges::find(all_quirks(), quirk, &QuirkInfo::quirk);
+}
+
+} // namespace brooksim
