@@ -1,0 +1,10 @@
+find_package(Boost REQUIRED)
+
+brooksim_library(brooksim_interp_kernel
+  SOURCES
+    datapath.cpp
+    exact.cpp
+    reference_engine.cpp
+    wavefront.cpp
+  USES brooksim_runtime
+  PRIVATE Boost::headers)

@@ -1,0 +1,57 @@
+// Control flow for a wavefront: which statement comes next, and which lanes run it.
+//
+// A cursor is a stack of the blocks that are open, each with the lanes that are still inside it.
+// The stack is explicit so that a wavefront can stop at a barrier and go on later.
+#pragma once
+
+#include "interp/kernel/wavefront.h"
+
+namespace brooksim {
+
+class Cursor {
+public:
+  /// The lanes run `block` next, and then go on from where they are.
+  void enter(const core::Block& block, Mask lanes) { frames_.push_back({&block, lanes}); }
+
+  void enter(const core::Region& region, Mask lanes) {
+    frames_.push_back({&region.body, lanes, &region});
+  }
+
+  /// Takes the lanes out of every open block, up to and including the labelled region.
+  void leave(core::Label label, Mask lanes) {
+    for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
+      frame->lanes &= ~lanes;
+      if (frame->region && frame->region->label == label)
+        return;
+    }
+  }
+
+  /// Moves to the next statement that some lane runs. Null when every lane has ended.
+  const core::Stmt* advance() {
+    while (!frames_.empty()) {
+      Frame& frame = frames_.back();
+      if (frame.lanes != 0 && frame.next < frame.block->size())
+        return &(*frame.block)[frame.next++];
+      if (frame.lanes != 0 && frame.region && frame.region->repeats)
+        frame.next = 0;
+      else
+        frames_.pop_back();
+    }
+    return nullptr;
+  }
+
+  /// The lanes that run the statement which advance() returned.
+  Mask lanes() const { return frames_.back().lanes; }
+
+private:
+  struct Frame {
+    const core::Block* block;
+    Mask lanes;
+    const core::Region* region = nullptr; ///< If the block is the body of one.
+    std::size_t next = 0;
+  };
+
+  std::vector<Frame> frames_;
+};
+
+} // namespace brooksim
