@@ -1,0 +1,22 @@
+// The operations of the core tree in OpenCL C, for each arithmetic.
+//
+// A Bool is a `bool`, an Int a `uint` (whose arithmetic wraps, where that of `int` is undefined).
+#pragma once
+
+#include "sim/model/passes.h"
+
+namespace brooksim::opencl {
+
+std::string_view type_name(core::Kind kind);
+
+/// The pragmas and helper functions that expressions rely on.
+std::string prelude(Arithmetic arithmetic, bool with_doubles);
+
+std::string literal(core::Kind kind, core::Bits bits);
+
+/// `kind` is the last operand's. Under R700 the kernel must have been through expand_intrinsics
+/// and defer_canonicalization.
+std::string expression(Arithmetic arithmetic, core::Op op, core::Kind kind,
+                       std::array<std::string, 3> operands);
+
+} // namespace brooksim::opencl
