@@ -1,0 +1,12 @@
+find_package(PNG REQUIRED)
+
+brooksim_library(brooksim_inspect
+  SOURCES
+    diff/comparison.cpp
+    diff/picture.cpp
+    diff/printed.cpp
+    diff/recording.cpp
+    diff/report.cpp
+    png.cpp
+  USES brooksim_runtime
+  PRIVATE nlohmann_json::nlohmann_json PNG::PNG)
