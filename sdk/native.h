@@ -7,6 +7,9 @@
 
 namespace brooksim {
 
+/// Anything but C and C++ files, so a program saved as `post.txt` works too.
+bool is_brook_source(const std::filesystem::path& path);
+
 /// Translates, compiles and links `.br`, `.c` and C++ files, and returns the executable, which lies
 /// in the cache. Only what has changed is built again, and nothing is written beside the sources.
 /// Honours CXX, CXXFLAGS and LDFLAGS. Diagnostics go to stderr; failure throws Error.

@@ -117,6 +117,9 @@ void brooksim_scatter_op(StreamImpl* to, StreamImpl* index, StreamImpl* from,
                          const brooksim_kernel* kernel, brooksim_operation operation,
                          brooksim_site site);
 
+/// Stands in for system() in a program linked with `--wrap=system`. It knows Windows' "pause".
+int __wrap_system(const char* command);
+
 } // extern "C"
 #pragma GCC visibility pop
 
