@@ -5,6 +5,7 @@ project(brooksim VERSION 0.1.0 LANGUAGES C CXX
 include(cmake/Conventions.cmake)
 include(cmake/Layout.cmake)
 
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)

@@ -1,0 +1,9 @@
+add_executable(brooksim
+  check.cpp
+  devices.cpp
+  load.cpp
+  main.cpp
+  run.cpp)
+target_link_libraries(brooksim PRIVATE brooksim_sdk brooksim_interp_host CLI11::CLI11)
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS BROOKSIM_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,7 @@
 
 #include "sim/model/passes.h"
 #include "sim/model/profile.h"
+#include "sim/runtime/runtime.h"
 
 #include <filesystem>
 
@@ -19,9 +20,12 @@ struct Options {
   std::vector<std::string> defines;
   std::vector<std::filesystem::path> include_folders;
 
-  EngineKind engine = EngineKind::Sim;
+  std::optional<EngineKind> engine; ///< Without it, `sim` unless another option needs `interp`.
   Arithmetic arithmetic = Arithmetic::R700;
   unsigned threads = 0; ///< 0 for one a core.
+  RuntimeOptions runtime;
+
+  double timeout = 0; ///< Seconds; 0 for none.
   bool json = false;
 
   FrontEndOptions front_end() const { return {profile.dialect(), defines, include_folders}; }
@@ -32,5 +36,16 @@ void add_language_options(CLI::App& app, Options& options);
 
 /// The options that say how it is run and watched: `--engine`, `--sanitize`, `--vram`, ...
 void add_run_options(CLI::App& app, Options& options);
+
+/// Those of both kinds that `app` was given, as BROOKSIM_OPTIONS would hold them.
+std::string given_options(const CLI::App& app);
+
+/// Applies options of both kinds on top of `options`. White space parts the words of `text`, and a
+/// word may stand in double quotes, with backslash escapes. Throws Error, naming `origin`.
+void apply_options(std::string_view text, Options& options,
+                   std::string_view origin = "BROOKSIM_OPTIONS");
+
+/// One word of such a text.
+std::string quote_option(const std::string& word);
 
 } // namespace brooksim

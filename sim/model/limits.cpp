@@ -30,15 +30,16 @@ public:
   LimitChecker(const typed::Kernel& kernel, const Profile& profile, Diagnostics& diagnostics)
       : kernel_(kernel), profile_(profile), diagnostics_(diagnostics) {}
 
-  void check() {
+  void check(bool lowers_all) {
     inputs();
     outputs();
     if (groups())
       for (const auto& local : kernel_.locals)
         if (local->role == Role::Shared)
           shared_memory(*local);
-    if (!profile_.chip.has_doubles)
-      doubles();
+    if (std::holds_alternative<Void>(kernel_.result) &&
+        (lowers_all || !profile_.chip.has_doubles || profile_.sdk.has_quirks))
+      lowered();
   }
 
 private:
@@ -121,8 +122,20 @@ private:
           "use a shorter array or a larger GroupSize");
   }
 
-  void doubles() {
-    if (const std::optional<Location> use = first_use_of_doubles(lower(kernel_, profile_)))
+  void lowered() {
+    try {
+      const core::Kernel kernel = lower(kernel_, profile_);
+      if (!profile_.chip.has_doubles)
+        doubles(kernel);
+    } catch (const LoweringError& error) {
+      // A sub-kernel's fault shows again in each of its callers.
+      if (std::ranges::count(diagnostics_, error.diagnostic->location, &Diagnostic::location) == 0)
+        diagnostics_.push_back(*error.diagnostic);
+    }
+  }
+
+  void doubles(const core::Kernel& kernel) {
+    if (const std::optional<Location> use = first_use_of_doubles(kernel))
       error(*use,
             fmt::format("kernel '{}' computes in double precision, which the {} "
                         "({}) does not have",
@@ -137,10 +150,10 @@ private:
 
 } // namespace
 
-Diagnostics check_limits(const Module& module, const Profile& profile) {
+Diagnostics check_limits(const Module& module, const Profile& profile, bool lowers_all) {
   Diagnostics diagnostics;
   for (const auto& kernel : module.kernels)
-    LimitChecker(*kernel, profile, diagnostics).check();
+    LimitChecker(*kernel, profile, diagnostics).check(lowers_all);
   return diagnostics;
 }
 

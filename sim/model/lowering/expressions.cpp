@@ -179,10 +179,20 @@ Numbers BodyLowering::lower(const typed::Conditional& conditional, const Type& t
     context_.hazard(Quirk::NegativeZeroCondition, [&] { return negative_zero; });
     holds = holds | negative_zero;
   }
-  Numbers result = stored(value(*conditional.if_true), type);
-  const Numbers otherwise = value(*conditional.if_false);
+  const auto arm = [&](const Expr& expr, bool if_holds) {
+    const std::optional<Term> outer = context_.chosen;
+    if (context_.variant.mark_hazards) {
+      const Term taken = if_holds ? holds : ~holds;
+      context_.chosen = outer ? *outer & taken : taken;
+    }
+    Numbers numbers = stored(value(expr), type);
+    context_.chosen = outer;
+    return numbers;
+  };
+  Numbers result = arm(*conditional.if_true, true);
+  const Numbers otherwise = arm(*conditional.if_false, false);
   for (std::size_t i = 0; i < result.size(); ++i)
-    result[i].term = select(holds, result[i].term, settled(otherwise[i]));
+    result[i].term = select(holds, result[i].term, otherwise[i].term);
   return result;
 }
 

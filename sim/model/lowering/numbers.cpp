@@ -77,22 +77,24 @@ Term truncates_differently(Term exact, Term cut) {
   return (magnitude < whole) | (magnitude >= whole + 1);
 }
 
-void append_hazard(core::Builder& builder, std::optional<Quirk> quirk,
+void append_hazard(Context& context, std::optional<Quirk> quirk,
                    const std::function<Term()>& condition) {
+  core::Builder& builder = context.builder;
   const Term holds = condition ? condition() : builder.literal(Kind::Bool, 1);
-  builder.append({core::Hazard{quirk, holds}, builder.location});
+  builder.append(
+      {core::Hazard{quirk, context.chosen ? *context.chosen & holds : holds}, builder.location});
 }
 
 } // namespace
 
 void Context::hazard(Quirk quirk, const std::function<Term()>& condition) {
   if (variant.mark_hazards)
-    append_hazard(builder, quirk, condition);
+    append_hazard(*this, quirk, condition);
 }
 
 void Context::cut_to_float(const std::function<Term()>& condition) {
   if (variant.mark_hazards && declares_doubles)
-    append_hazard(builder, std::nullopt, condition);
+    append_hazard(*this, std::nullopt, condition);
 }
 
 Term settled(const Number& number) { return as_kind(number.term, core::kind_of(number.scalar)); }

@@ -16,6 +16,8 @@ struct Context {
   const Variant& variant;
 
   bool declares_doubles = false;
+  /// Inside the arms of ?:, whether the result will be used. A hazard elsewhere harms nothing.
+  std::optional<Term> chosen;
 
   /// Tells the sanitizer, if there is one, that a bug changes the result: when `condition` holds,
   /// or always.

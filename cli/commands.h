@@ -1,0 +1,24 @@
+// The commands of `brooksim`. main.cpp fills these structs from the command line; each function
+// returns the exit status, or throws Error.
+#pragma once
+
+#include "sdk/options.h"
+
+namespace brooksim::cli {
+
+enum class Host { Auto, Interpreted, Native };
+
+/// A program, and how to run it.
+struct Invocation {
+  std::vector<std::filesystem::path> sources;
+  std::vector<std::string> arguments; ///< The program's own, after `--`.
+  Host host = Host::Auto;
+  Options options;
+  std::string options_text; ///< The same options, as a natively built program takes them.
+};
+
+int run(const Invocation& invocation);
+int check(const Invocation& invocation);
+int devices(const Options& options);
+
+} // namespace brooksim::cli

@@ -1,0 +1,127 @@
+// The `brooksim` command line. Each command's work is in the file of its name.
+
+#include "cli/commands.h"
+#include "sdk/session.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace {
+
+using namespace brooksim;
+using namespace brooksim::cli;
+
+struct Subcommand {
+  CLI::App* app;
+  int failure; ///< The exit status for an Error, or for wrong usage.
+  std::function<int()> action;
+};
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
+                      const std::string& examples) {
+  return *app.add_subcommand(name, description)->footer("Examples:\n" + examples);
+}
+
+void add_sources(CLI::App& command, Invocation& invocation, const std::string& description) {
+  command
+      .add_option_function<std::vector<std::string>>(
+          "FILE",
+          [&invocation](const std::vector<std::string>& files) {
+            invocation.sources.assign(files.begin(), files.end());
+          },
+          description)
+      ->required()
+      ->type_name("");
+}
+
+/// What the commands that run a whole program take.
+void add_program(CLI::App& command, Invocation& invocation) {
+  add_sources(command, invocation, ".br, .c and .cpp files; the program's arguments follow --");
+  command
+      .add_option_function<std::string>(
+          "--host",
+          [&invocation](const std::string& host) {
+            invocation.host = host == "interp"   ? Host::Interpreted
+                              : host == "native" ? Host::Native
+                                                 : Host::Auto;
+          },
+          "Interpret the host code, or build it with the C++ compiler")
+      ->check(CLI::IsMember({"auto", "interp", "native"}).description(""))
+      ->type_name("auto|interp|native");
+  add_language_options(command, invocation.options);
+  add_run_options(command, invocation.options);
+}
+
+Subcommand add_run(CLI::App& app, Invocation& invocation) {
+  CLI::App& command = add_command(app, "run", "Run a program's main",
+                                  "  brooksim run program.br\n"
+                                  "  brooksim run kernels.br main.cpp --sanitize -- -n 512");
+  add_program(command, invocation);
+  return {&command, exit_status::stopped, [&invocation] { return run(invocation); }};
+}
+
+Subcommand add_check(CLI::App& app, Invocation& invocation) {
+  CLI::App& command = add_command(app, "check", "Compile kernels and check limits; run nothing",
+                                  "  brooksim check kernels.br --sdk 1.4 --chip rv730");
+  add_sources(command, invocation, ".br files, each checked by itself");
+  add_language_options(command, invocation.options);
+  return {&command, 1, [&invocation] { return check(invocation); }};
+}
+
+Subcommand add_devices(CLI::App& app, Options& options) {
+  CLI::App& command =
+      add_command(app, "devices", "List the chips and the OpenCL devices", "  brooksim devices");
+  return {&command, 1, [&options] { return devices(options); }};
+}
+
+int dispatch(std::vector<std::string> words) {
+  Invocation invocation;
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    invocation.arguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+  std::ranges::reverse(words); // as CLI11 takes them
+
+  CLI::App app("Runs AMD Brook+ programs as a Radeon HD 4000 did, without the card.", "brooksim");
+  app.footer("Examples:\n  brooksim run program.br\n  brooksim run --help");
+  app.set_version_flag("--version", "brooksim " BROOKSIM_VERSION);
+  app.require_subcommand(0, 1);
+  const std::array commands{
+      add_run(app, invocation),
+      add_check(app, invocation),
+      add_devices(app, invocation.options),
+  };
+  const auto chosen = [&] {
+    return std::ranges::find_if(commands, [](const Subcommand& it) { return it.app->parsed(); });
+  };
+
+  try {
+    app.parse(words);
+    if (chosen() == commands.end()) {
+      std::fputs(app.help().c_str(), stderr);
+      return 2;
+    }
+    invocation.options_text = given_options(*chosen()->app);
+    return chosen()->action();
+  } catch (const CLI::Success& request) { // --help or --version
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::string command = chosen() == commands.end() ? "" : chosen()->app->get_name() + " ";
+    report(Error(error.what(), "see `brooksim " + command + "--help`"));
+  } catch (const Error& error) {
+    report(error);
+  } catch (const std::bad_alloc&) {
+    report(Error("out of memory"));
+  } catch (const std::exception& error) {
+    report(Error(error.what()));
+  }
+  return chosen() == commands.end() ? 2 : chosen()->failure;
+}
+
+} // namespace
+
+int main(int argc,
+         char** argv) { // NOLINT(bugprone-exception-escape): only a bug in the set-up throws
+  return dispatch({argv + 1, argv + argc});
+}

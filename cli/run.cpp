@@ -1,0 +1,89 @@
+// `brooksim run`: interprets self-contained C, and has the system's compiler build anything else.
+
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "interp/host/host.h"
+#include "sdk/native.h"
+#include "sdk/process.h"
+#include "sdk/session.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+namespace brooksim::cli {
+namespace {
+
+int run_natively(const Invocation& invocation) {
+  Command command{.arguments = {build_native(invocation.sources, invocation.options)},
+                  .environment = {{"BROOKSIM_OPTIONS", invocation.options_text}}};
+  std::ranges::copy(invocation.arguments, std::back_inserter(command.arguments));
+  const Outcome outcome = run_process(command);
+  if (outcome.signal != 0 && outcome.signal != SIGINT && outcome.signal != SIGPIPE)
+    report({.message = fmt::format("the program was ended by signal {} ({})", outcome.signal,
+                                   strsignal(outcome.signal))});
+  return outcome.status;
+}
+
+int interpret(const host::Program& program, const Invocation& invocation) {
+  std::vector<std::string> arguments{invocation.sources.front()};
+  std::ranges::copy(invocation.arguments, std::back_inserter(arguments));
+  Session session(invocation.options);
+  int status = exit_status::stopped;
+  try {
+    status = run_host(program, session.runtime(), arguments, session.host_position());
+  } catch (const Error& error) {
+    report(error);
+  }
+  return session.finish(status);
+}
+
+[[noreturn]] void refuse_without_main(const std::vector<Module>& modules) {
+  Diagnostic diagnostic{.message = "there is no main function to run",
+                        .hint = "add the file that holds main to the command"};
+  for (const Module& module : modules)
+    for (const auto& kernel : module.kernels)
+      if (is_launchable(*kernel)) {
+        if (diagnostic.notes.empty())
+          diagnostic.hint += fmt::format(", or run a kernel alone: brooksim call {} {}",
+                                         shell_word(module.files.front()->path), kernel->name);
+        diagnostic.notes.push_back({{}, "there is a kernel " + signature(*kernel)});
+      }
+  throw Error(diagnostic);
+}
+
+} // namespace
+
+int run(const Invocation& invocation) {
+  if (const auto other = std::ranges::find_if_not(invocation.sources, is_brook_source);
+      other != invocation.sources.end() && invocation.host == Host::Interpreted)
+    throw Error(fmt::format("--host interp runs only .br files, and not '{}'", other->string()),
+                "leave --host out");
+  if (invocation.host == Host::Native || !std::ranges::all_of(invocation.sources, is_brook_source))
+    return run_natively(invocation);
+
+  std::vector<Module> modules;
+  Diagnostics diagnostics;
+  for (const std::filesystem::path& path : invocation.sources) {
+    modules.push_back(load_module(path, invocation.options));
+    std::ranges::copy(modules.back().diagnostics, std::back_inserter(diagnostics));
+  }
+  if (has_errors(diagnostics)) {
+    report_all(diagnostics);
+    return exit_status::stopped;
+  }
+
+  const HostCode host = check_host(modules);
+  if (host.needs == HostNeeds::Compiler && invocation.host == Host::Auto)
+    return run_natively(invocation);
+  report_all(diagnostics);
+  if (!report_all(host.diagnostics))
+    return exit_status::stopped;
+  if (!host.has_main)
+    refuse_without_main(modules);
+  return interpret(*host.program, invocation);
+}
+
+} // namespace brooksim::cli

@@ -1,0 +1,148 @@
+#include "sdk/options.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include <iomanip>
+
+namespace brooksim {
+namespace {
+
+// The headings in --help. They also mark the options that BROOKSIM_OPTIONS can carry.
+constexpr const char* language_group = "Language";
+constexpr const char* run_group = "Running";
+
+template <class T>
+using Choices = std::vector<std::pair<std::string, T>>;
+
+template <class T, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target, Choices<T> choices,
+                        const std::string& description) {
+  std::string names;
+  for (const auto& choice : choices)
+    names += (names.empty() ? "" : "|") + choice.first;
+  const auto choose = [=, &target](const std::string& given) {
+    const auto choice = std::ranges::find(choices, given, &std::pair<std::string, T>::first);
+    if (choice == choices.end())
+      throw CLI::ValidationError(name, fmt::format("'{}' is not one of {}", given, names));
+    target = choice->second;
+  };
+  return app.add_option_function<std::string>(name, choose, description)->type_name(names);
+}
+
+template <class T>
+Choices<T> by_name(std::span<const T> all) {
+  Choices<T> choices;
+  for (const T& item : all)
+    choices.emplace_back(item.name, item);
+  return choices;
+}
+
+/// Sets the heading of the options added while it lives. Of an option given twice, the last counts.
+class Group {
+public:
+  Group(CLI::App& app, const char* name) : app_(app), outer_(*app.option_defaults()) {
+    app.option_defaults()->group(name)->take_last();
+  }
+  ~Group() { *app_.option_defaults() = outer_; }
+
+private:
+  CLI::App& app_;
+  CLI::OptionDefaults outer_;
+};
+
+/// An option that may be repeated, with one value each time.
+template <class T>
+CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<T>& list,
+                      const std::string& description) {
+  const auto append = [&list](const std::vector<std::string>& given) {
+    list.insert(list.end(), given.begin(), given.end());
+  };
+  return app.add_option_function<std::vector<std::string>>(name, append, description)
+      ->allow_extra_args(false)
+      ->take_all();
+}
+
+} // namespace
+
+void add_language_options(CLI::App& app, Options& options) {
+  const Group group(app, language_group);
+  Profile& profile = options.profile;
+  add_choice(app, "--chip", profile.chip, by_name(all_chips()), "The chip to simulate");
+  add_choice(app, "--sdk", profile.sdk, by_name(all_sdks()),
+             "Behave as this release of AMD's SDK did, bugs included");
+  app.add_flag("-a", profile.weak_types, "Allow implicit conversions under --sdk 1.4");
+  app.add_flag("-c{false}", profile.constant_arrays, "Pass small sized arrays as streams");
+  app.add_flag("-r{false}", profile.address_translation, "Do without address translation");
+  app.add_option_function<unsigned>(
+         "--max-inputs", [&profile](unsigned count) { profile.max_inputs = count; },
+         "Input streams that a kernel may have, in place of the SDK's limit")
+      ->type_name("N");
+  add_list(app, "-D", options.defines, "Define a macro")->type_name("NAME[=VALUE]");
+  add_list(app, "-I", options.include_folders, "Look for headers here")->type_name("FOLDER");
+}
+
+void add_run_options(CLI::App& app, Options& options) {
+  const Group group(app, run_group);
+  add_choice<EngineKind>(
+      app, "--engine", options.engine,
+      {{"sim", EngineKind::Sim}, {"interp", EngineKind::Interp}, {"gpu", EngineKind::Gpu}},
+      "What runs the kernels: vector code, the reference interpreter, or OpenCL");
+  add_choice<Arithmetic>(
+      app, "--arith", options.arithmetic,
+      {{"r700", Arithmetic::R700}, {"native", Arithmetic::Native}, {"exact", Arithmetic::Exact}},
+      "The chip's arithmetic, the OpenCL device's own, or multiple precision");
+  app.add_option("--threads", options.threads, "Threads for the sim engine; one a core by default")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  app.add_option("--cards", options.runtime.cards, "Simulated cards that the program can find")
+      ->type_name("N")
+      ->check(CLI::Range(1, 64).description(""));
+  app.add_option("--timeout", options.timeout, "Stop after this long, and say where")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e7).description(""));
+  app.add_flag("--json", options.json, "Give reports as JSON");
+}
+
+std::string quote_option(const std::string& word) {
+  std::ostringstream text;
+  text << std::quoted(word);
+  return text.str();
+}
+
+std::string given_options(const CLI::App& app) {
+  std::string text;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group() != language_group && option->get_group() != run_group)
+      continue;
+    const std::string name = option->get_lnames().empty() ? "-" + option->get_snames().front()
+                                                          : "--" + option->get_lnames().front();
+    for (const std::string& value : option->results())
+      text += option->get_expected_max() == 0 ? " " + name : " " + name + " " + quote_option(value);
+  }
+  return text;
+}
+
+void apply_options(std::string_view text, Options& options, std::string_view origin) {
+  std::istringstream stream{std::string(text)};
+  std::vector<std::string> words;
+  for (std::string word; stream >> std::quoted(word);)
+    words.insert(words.begin(), word); // CLI11 takes them last first
+  if (words.empty())
+    return;
+
+  CLI::App app;
+  app.set_help_flag();
+  add_language_options(app, options);
+  add_run_options(app, options);
+  try {
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    throw Error(fmt::format("in {}: {}", origin, error.what()),
+                "`brooksim run --help` lists the options");
+  }
+}
+
+} // namespace brooksim

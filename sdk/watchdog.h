@@ -1,0 +1,51 @@
+// A thread that keeps an eye on a long run: it enforces `--timeout`, and on a terminal shows which
+// kernel is keeping the user waiting.
+#pragma once
+
+#include "sim/runtime/observer.h"
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace brooksim {
+
+class Watchdog : public Observer {
+public:
+  static bool is_needed(double timeout);
+
+  /// After `timeout` seconds, unless that is 0, it says where the program is and ends the process.
+  Watchdog(double timeout, const std::atomic<const Location*>& host_position);
+  ~Watchdog() override;
+
+  void before_launch(const LaunchEvent& event) override { enter(event); }
+  void after_launch(const LaunchEvent& /*event*/) override { leave(); }
+  void before_reduction(const ReductionEvent& event) override { enter(event); }
+  void after_reduction(const ReductionEvent& /*event*/) override { leave(); }
+  void finished() override;
+
+private:
+  struct Running {
+    const typed::Kernel* kernel;
+    Location site;
+    std::uint64_t number;
+  };
+
+  void enter(const CallEvent& event);
+  void leave();
+  void watch();
+  [[noreturn]] void time_out() const;
+
+  const double timeout_;
+  const std::atomic<const Location*>& host_position_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::optional<Running> running_;
+  bool progress_shown_ = false;
+  bool finished_ = false;
+  std::thread thread_;
+};
+
+} // namespace brooksim
