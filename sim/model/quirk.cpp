@@ -61,6 +61,10 @@ std::span<const QuirkInfo> all_quirks() {
       {Quirk::PackedStructs, "packed-structs",
        "the runtime ignores the padding between the fields of a struct in host memory",
        "order the fields so that C needs no padding"},
+      {Quirk::PaddingInstances, "padding-instances",
+       "under address translation the padding of the last row runs a scatter kernel too, as the "
+       "first instances over again",
+       "set the kernel's domainSize, or give the stream a power of two elements"},
   });
   return quirks;
 }

@@ -28,6 +28,7 @@ enum class Quirk {
   StickyExecDomain,
   AssignLeavesUnwritten,
   PackedStructs,
+  PaddingInstances,
 };
 
 struct QuirkInfo {

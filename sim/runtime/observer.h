@@ -71,7 +71,8 @@ struct CallEvent {
   bool translated; ///< The card would run the shader with address translation.
 };
 
-/// One Engine::launch. That is a whole call, unless a program could tell its passes apart.
+/// One Engine::launch. That is a whole call, unless a program could tell its passes apart or its
+/// instances do not make one box.
 struct LaunchEvent : CallEvent {
   const Launch& launch;
   std::span<const Binding> bindings; ///< Parallel to launch.buffers and kernel.memories.
@@ -88,7 +89,7 @@ struct ReductionEvent : CallEvent {
 };
 
 /// An operation failed, in a way that AMD's runtime showed only through `error()`. Sent each time,
-/// while stderr gets each message once.
+/// while stderr gets each message at most once.
 struct RefusalEvent {
   ErrorCode code;
   const Diagnostic& diagnostic;
@@ -108,6 +109,8 @@ public:
   virtual void before_reduction(const ReductionEvent& /*event*/) {}
   virtual void after_reduction(const ReductionEvent& /*event*/) {}
 
+  /// One of the bugs of AMD's runtime is on, and has just changed a result.
+  virtual void hit_quirk(Quirk /*quirk*/, Location /*site*/) {}
   virtual void refused(const RefusalEvent& /*event*/) {}
   /// From Runtime::finish.
   virtual void finished() {}

@@ -61,12 +61,15 @@ std::string to_string(const Shape& shape) {
   return text;
 }
 
+bool is_translated(const Shape& shape) {
+  return shape.rank > 2 || (shape.rank == 1 && shape.sizes[0] > limits::side);
+}
+
 Surface surface_of(const Shape& shape) {
   Surface surface{.width = shape.sizes[0], .height = shape.sizes[1]};
-  if (shape.rank > 2 || (shape.rank == 1 && shape.sizes[0] > limits::side)) {
+  if (is_translated(shape)) {
     const auto count = static_cast<std::uint32_t>(std::min(shape.count(), limits::elements));
     const auto root = static_cast<std::uint32_t>(std::sqrt(static_cast<float>(count)));
-    surface.translated = true;
     surface.width = root < 64 ? std::max(count, 1U) : std::bit_floor(root);
     if (count > surface.width * limits::side)
       surface.width = limits::side;
@@ -83,6 +86,11 @@ Element element_of(const Type& type) {
   for (Leaf& leaf : leaves(type))
     element.parts.push_back({std::move(leaf), offsets[element.parts.size()]});
   return element;
+}
+
+std::string describe(const StreamInfo& stream) {
+  return fmt::format("stream '{}' ({}, {})", stream.name, stream.element.name,
+                     to_string(stream.shape));
 }
 
 } // namespace brooksim

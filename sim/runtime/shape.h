@@ -35,12 +35,15 @@ struct Shape {
 /// "640x480", x first.
 std::string to_string(const Shape& shape);
 
-/// How the card holds a stream. Engines do not: their buffers are packed, in the stream's shape.
+/// How the card holds a stream: address translation folds it into rows. Engines do not do this:
+/// their buffers are packed, in the stream's shape.
 struct Surface {
   std::uint32_t width = 1, height = 1;
   std::uint32_t pitch = 1; ///< Elements from one row to the next.
-  bool translated = false; ///< The stream is folded into these rows by address translation.
 };
+
+/// Streams longer than a row of the card, and all of rank 3 or more, need address translation.
+bool is_translated(const Shape& shape);
 
 Surface surface_of(const Shape& shape);
 
@@ -67,5 +70,8 @@ struct StreamInfo {
   std::string name;     ///< If the host gives none, the runtime makes one up: "#3".
   Location declaration; ///< Nowhere if the host does not know.
 };
+
+/// "stream 'a' (float4, 640x480)"
+std::string describe(const StreamInfo& stream);
 
 } // namespace brooksim

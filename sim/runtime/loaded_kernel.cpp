@@ -1,0 +1,144 @@
+#include "sim/runtime/loaded_kernel.h"
+
+#include "grammar/match.h"
+#include "sim/runtime/storage.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace brooksim {
+namespace {
+
+using typed::Role;
+
+template <class T>
+T load(const std::byte* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+/// Small integers widen to 32 bits.
+core::Bits bits_of(Scalar scalar, const std::byte* from) {
+  switch (scalar) {
+  case Scalar::Char: return static_cast<std::uint32_t>(std::int32_t{load<std::int8_t>(from)});
+  case Scalar::UChar: return load<std::uint8_t>(from);
+  case Scalar::Short: return static_cast<std::uint32_t>(std::int32_t{load<std::int16_t>(from)});
+  case Scalar::UShort: return load<std::uint16_t>(from);
+  case Scalar::Double: return load<std::uint64_t>(from);
+  default: return load<std::uint32_t>(from);
+  }
+}
+
+/// 0 if a size is left out, or the array is larger than any buffer.
+std::uint32_t declared_length(const typed::Variable& array) {
+  std::uint64_t length = 1;
+  for (const std::uint32_t size : array.dimensions) {
+    length *= size;
+    if (length > limits::elements)
+      return 0;
+  }
+  return length;
+}
+
+std::string_view what_it_takes(const LoadedKernel::Parameter& parameter) {
+  if (parameter.source.role == Role::Value)
+    return "a value";
+  if (parameter.source.role == Role::Reduce)
+    return "a stream or a variable";
+  return parameter.takes_stream ? "a stream" : "a C array";
+}
+
+} // namespace
+
+LoadedKernel::LoadedKernel(const typed::Kernel& source, const Profile& profile)
+    : source(source), profile(profile) {
+  unsigned output_leaves = 0;
+  for (const auto& variable : source.parameters) {
+    const std::size_t index = parameters.size();
+    Parameter& parameter =
+        parameters.emplace_back(Parameter{*variable, element_of(variable->type)});
+    switch (variable->role) {
+    case Role::Gather:
+      parameter.array_length = declared_length(*variable);
+      parameter.takes_stream =
+          profile.sdk.sized_arrays_take_streams || !is_constant_array(source, index, profile);
+      [[fallthrough]];
+    case Role::Input: inputs.push_back(index); break;
+    case Role::Output:
+      parameter.first_output = output_leaves;
+      output_leaves += parameter.element.parts.size();
+      outputs.push_back(index);
+      break;
+    case Role::Scatter: scatter = index; [[fallthrough]];
+    case Role::Reduce: outputs.push_back(index); break;
+    default: parameter.takes_stream = false;
+    }
+  }
+  passes =
+      round_up(std::max(output_leaves, 1U), limits::outputs_per_pass) / limits::outputs_per_pass;
+}
+
+const CompiledKernel& LoadedKernel::compile(Engine& engine, const Variant& variant) {
+  for (const CompiledKernel& compiled : variants)
+    if (compiled.executable && compiled.variant == variant)
+      return compiled;
+  CompiledKernel& compiled =
+      variants.emplace_back(CompiledKernel{variant, lower(source, profile, variant)});
+  compiled.executable = engine.compile(compiled.kernel);
+  return compiled;
+}
+
+void LoadedKernel::check(const Call& call) const {
+  if (call.arguments.size() != parameters.size())
+    throw Error(call.site, fmt::format("kernel '{}' takes {} arguments, not {}", source.name,
+                                       parameters.size(), call.arguments.size()));
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    const Parameter& parameter = parameters[index];
+    const Role role = parameter.source.role;
+    const auto refuse = [&](std::string_view problem, std::string hint = {}) {
+      throw Error(call.site,
+                  fmt::format("parameter '{}' of kernel '{}' {}", parameter.source.name,
+                              source.name, problem),
+                  std::move(hint));
+    };
+    const auto require = [&](bool fits, const void* pointer) {
+      if (!fits)
+        refuse(fmt::format("takes {}", what_it_takes(parameter)),
+               role == Role::Gather && !parameter.takes_stream
+                   ? "brcc 1.4 makes a small sized array a constant array; -c makes it a stream"
+                   : "");
+      if (pointer == nullptr)
+        refuse("is given a null pointer");
+    };
+    match(
+        call.arguments[index],
+        [&](const Stream* stream) {
+          require(parameter.takes_stream, stream);
+          if (stream->valid() && !same_leaves(stream->info().element, parameter.element))
+            refuse(fmt::format("takes a stream of {}, not {}", parameter.element.name,
+                               describe(stream->info())));
+        },
+        [&](ConstantArgument constant) { require(role == Role::Value, constant.value); },
+        [&](ArrayArgument array) { require(parameter.array_length > 0, array.elements); },
+        [&](ResultArgument result) { require(role == Role::Reduce, result.variable); });
+  }
+}
+
+void LoadedKernel::collect_constants(const Call& call, std::vector<core::Bits>& constants) const {
+  constants.clear();
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    const auto* constant = std::get_if<ConstantArgument>(&call.arguments[index]);
+    if (constant == nullptr)
+      continue;
+    for (const auto& [leaf, offset] : parameters[index].element.parts) {
+      const std::byte* first = static_cast<const std::byte*>(constant->value) + offset;
+      const Scalar scalar = leaf.type.scalar;
+      for (unsigned component = 0; component < leaf.type.width; ++component)
+        constants.push_back(bits_of(scalar, first + component * size_of(scalar)));
+    }
+  }
+}
+
+} // namespace brooksim

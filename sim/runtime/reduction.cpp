@@ -1,0 +1,236 @@
+// The call of a reduce kernel: its checks, its plan, and two bugs of AMD's runtime.
+#include "sim/runtime/invocation.h"
+#include "sim/runtime/reduction_plan.h"
+#include "sim/runtime/storage.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+namespace brooksim {
+namespace {
+
+/// A call of a reduce kernel, which has one input stream and one output.
+struct Reducer : Invocation {
+  Storage& input;
+  Storage& output;
+  std::vector<ReductionPass>& passes;
+
+  std::string what() const {
+    return fmt::format("the reduction of {} to {}", describe(input.info),
+                       to_string(output.info.shape));
+  }
+
+  /// An extent that a pass works on, as a shape of the input's rank.
+  Shape shape_of(const Extent& extent) const {
+    return Shape(std::span(extent).first(std::min<std::size_t>(input.info.shape.rank, 3)));
+  }
+
+  /// "640 -> 320 -> 64"
+  std::string progress() const {
+    std::string text = to_string(input.info.shape);
+    for (const ReductionPass& pass : passes)
+      text += " -> " + to_string(shape_of(pass.output));
+    return text;
+  }
+};
+
+bool check_ranks(const Reducer& reducer) {
+  return reducer.output.info.shape.rank <= reducer.input.info.shape.rank ||
+         reducer.refuse(failure::reduction_rank,
+                        fmt::format("{} would raise its rank", reducer.what()));
+}
+
+bool is_divisible(const Reducer& reducer) {
+  const Shape &input = reducer.input.info.shape, &output = reducer.output.info.shape;
+  return std::ranges::equal(input.sizes, output.sizes,
+                            [](std::uint32_t in, std::uint32_t out) { return in % out == 0; });
+}
+
+bool temporary_fits(const Reducer& reducer, const Extent& input, const Extent& temporary) {
+  Card& card = reducer.input.card();
+  if (card.capacity() == 0)
+    return true;
+  const auto bytes = [&](const Extent& extent) {
+    return Texture::of_stream(reducer.input.buffers[0]->format, reducer.shape_of(extent))
+        .size_in_bytes();
+  };
+  return card.make_room(bytes(temporary) + (reducer.passes.empty() ? 0 : bytes(input)));
+}
+
+[[noreturn]] void exit_as_the_old_runtime(const Reducer& reducer) {
+  const Sdk& sdk = reducer.kernel.profile.sdk;
+  std::fflush(stdout);
+  std::fputs("Failed to find usable kernel fragment to implement requested reduction.\n", stderr);
+  reducer.runtime.refuse(
+      {ErrorCode::Kernel, "no usable factor"},
+      {.location = reducer.place(),
+       .message =
+           fmt::format("{} stops at {}: SDK {} folds 2 to {} elements a pass, and none of "
+                       "these factors fits",
+                       reducer.what(), reducer.progress(), sdk.name, sdk.max_reduction_factor),
+       .hint = "--sdk 1.4 accepts it, as does the default; or pad the stream to a power of two "
+               "times its target"});
+  throw RuntimeExit{1};
+}
+
+/// Fills `reducer.passes`, or ends the program as AMD's runtime did.
+void plan(const Reducer& reducer) {
+  const Extent input = reducer.input.info.shape.extent();
+  const Extent output = reducer.output.info.shape.extent();
+  const unsigned max_factor = reducer.kernel.profile.sdk.max_reduction_factor;
+  const auto fits = [&](const Extent& from, const Extent& to) {
+    return temporary_fits(reducer, from, to);
+  };
+  const PlanOutcome outcome = max_factor > 0
+                                  ? plan_by_small_factors(input, output, max_factor, reducer.passes)
+                                  : plan_by_primes(input, output, fits, reducer.passes);
+  constexpr const char* remedy = "each size of the input must be a multiple of the output's";
+  switch (outcome) {
+  case PlanOutcome::Complete: break;
+  case PlanOutcome::NoUsableFactor: exit_as_the_old_runtime(reducer);
+  case PlanOutcome::Hangs:
+    throw Error(
+        reducer.place(),
+        fmt::format("{} never ends: AMD's runtime hangs at {}", reducer.what(), reducer.progress()),
+        remedy);
+  case PlanOutcome::DividesByZero:
+    throw Error(reducer.place(),
+                fmt::format("{} would lengthen an axis: AMD's runtime crashes, dividing by zero",
+                            reducer.what()),
+                remedy);
+  }
+
+  if (!is_divisible(reducer)) {
+    reducer.record(failure::not_divisible);
+    reducer.runtime.refuse(
+        failure::not_divisible,
+        {Severity::Warning, reducer.place(), reducer.what() + " leaves elements out", remedy});
+  } else if (reducer.passes.empty()) {
+    reducer.runtime.report_once(
+        "nothing to fold",
+        {Severity::Warning, reducer.place(),
+         reducer.what() + " has nothing to fold, so AMD's runtime leaves the result as it was",
+         "copy the input when it is no larger than the output"});
+  }
+}
+
+/// A launch domain counts in elements of the output, and is scaled up for the earlier passes.
+/// Returns whether anything is left to compute.
+bool restrict_to_domain(const Reducer& reducer) {
+  const Shape& shape = reducer.output.info.shape;
+  const Point offset = reducer.call.domain_offset.value_or(Point{});
+  Extent size = reducer.call.domain_size.value_or(shape.extent());
+  if (const auto instances = reducer.instances_of(reducer.kernel.outputs.front());
+      instances && !reducer.call.domain_size)
+    size[0] = *instances;
+
+  for (unsigned axis = 0; axis < (is_translated(shape) ? 1 : 2); ++axis) {
+    const std::uint32_t limit = shape.sizes[axis];
+    if (offset[axis] >= limit || size[axis] == 0)
+      return false;
+    for (ReductionPass& pass : reducer.passes) {
+      const std::uint32_t scale = pass.output[axis] / limit;
+      pass.domain.origin[axis] = offset[axis] * scale;
+      pass.domain.extent[axis] = std::min(size[axis], limit - offset[axis]) * scale;
+    }
+  }
+  return true;
+}
+
+/// The constant that the shader takes for its factor under Quirk::ReductionConstantOrder: the last
+/// one declared before the input. The rest of its slot holds zeros.
+std::optional<Extent> misplaced_factor(const Reducer& reducer) {
+  if (!reducer.kernel.profile.has(Quirk::ReductionConstantOrder))
+    return std::nullopt;
+  for (std::size_t index = reducer.kernel.inputs.front(); index-- > 0;)
+    if (const auto* constant = std::get_if<ConstantArgument>(&reducer.call.arguments[index])) {
+      Extent factor{};
+      std::memcpy(factor.data(), constant->value,
+                  std::min(sizeof factor, reducer.kernel.parameters[index].element.size));
+      return factor;
+    }
+  return std::nullopt;
+}
+
+/// With a factor whose z is 0 the shader's loops never run. Each pass just fetches the element at
+/// p * factor, clamped, so one copy for each output element gives the result.
+void fetch_without_folding(const Reducer& reducer, const Extent& factor) {
+  reducer.runtime.notify(&Observer::hit_quirk, Quirk::ReductionConstantOrder, reducer.place());
+  if (factor[2] != 0)
+    throw Error(
+        reducer.place(),
+        fmt::format("AMD's runtime makes kernel '{}' fold blocks of {}x{}x{}, the bits of a "
+                    "constant, and the card hangs or reads garbage",
+                    reducer.kernel.source.name, factor[0], factor[1], factor[2]),
+        std::string(describe(Quirk::ReductionConstantOrder).remedy));
+
+  const auto source_of = [&](Point point) {
+    for (std::size_t pass = reducer.passes.size(); pass-- > 0;) {
+      const Extent input =
+          pass > 0 ? reducer.passes[pass - 1].output : reducer.input.info.shape.extent();
+      for (unsigned axis = 0; axis < 3; ++axis)
+        point[axis] = std::clamp<std::int64_t>(
+            static_cast<std::int32_t>(point[axis] * factor[axis]), 0, input[axis] - 1);
+    }
+    return point;
+  };
+  const auto& [origin, extent] = reducer.passes.back().domain;
+  for (std::uint32_t i = 0; i < volume(extent); ++i) {
+    const Point point{origin[0] + i % extent[0], origin[1] + i / extent[0] % extent[1],
+                      i / extent[0] / extent[1]};
+    reducer.runtime.engine.copy(*reducer.input.buffers[0], {source_of(point)},
+                                *reducer.output.buffers[0], {point});
+  }
+}
+
+void execute(const Reducer& reducer) {
+  RuntimeState& runtime = reducer.runtime;
+  const LoadedKernel& kernel = reducer.kernel;
+  std::vector<Buffer*>& outputs = runtime.workspace.buffers;
+  outputs = reducer.output.buffers;
+  if (outputs.size() > 1 && kernel.profile.has(Quirk::ReductionFirstField)) {
+    runtime.notify(&Observer::hit_quirk, Quirk::ReductionFirstField, reducer.place());
+    for (Buffer*& lost : std::span(outputs).subspan(1))
+      lost = runtime.scratch.take(lost->format, lost->extent).get();
+  }
+
+  const CompiledKernel& compiled = reducer.compile();
+  const Reduction reduction{compiled.executable.get(),   reducer.input.buffers, outputs,
+                            runtime.workspace.constants, reducer.passes,        reducer.call.site};
+  const ReductionEvent event{{++runtime.calls_made, kernel.source, compiled.kernel, kernel.profile,
+                              reducer.call, reducer.translated},
+                             reduction,
+                             reducer.input.info,
+                             reducer.output.info};
+  runtime.notify(&Observer::before_reduction, event);
+  runtime.engine.reduce(reduction);
+  runtime.notify(&Observer::after_reduction, event);
+}
+
+} // namespace
+
+void reduce(const Invocation& invocation) {
+  const Reducer reducer{invocation, *invocation.operands[invocation.kernel.inputs.front()].storage,
+                        *invocation.operands[invocation.kernel.outputs.front()].storage,
+                        invocation.runtime.workspace.passes};
+  if (!check_ranks(reducer) || !reducer.may_set_domain_on(reducer.input.info))
+    return;
+  // With equal counts no pass runs, and the output is not even allocated.
+  const bool folds = reducer.input.info.shape.count() > reducer.output.info.shape.count();
+  if ((folds || find_obstacle(reducer.output.info, reducer.runtime.profile.chip)) &&
+      !allocate(reducer.output, reducer.call.site))
+    return reducer.record(failure::output_unallocated);
+
+  plan(reducer);
+  if (reducer.passes.empty() || !restrict_to_domain(reducer))
+    return;
+  if (const std::optional<Extent> factor = misplaced_factor(reducer))
+    fetch_without_folding(reducer, *factor);
+  else
+    execute(reducer);
+}
+
+} // namespace brooksim

@@ -1,0 +1,123 @@
+#include "sim/runtime/vram_file.h"
+
+#include "grammar/diagnostic.h"
+#include "grammar/files.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace brooksim {
+namespace {
+
+constexpr std::string_view magic = "BROOKVRM";
+constexpr std::uint64_t version = 1;
+constexpr std::size_t checksum_size = 64;
+
+void append(std::string& out, std::uint64_t number) {
+  for (unsigned byte = 0; byte < 8; ++byte)
+    out += static_cast<char>(number >> (8 * byte));
+}
+
+struct Reader {
+  std::string_view rest;
+  std::string_view name;
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw Error(fmt::format("cannot use '{}' as video memory: {}", name, cause),
+                "the file is untouched; give --vram a new name to start from zeros");
+  }
+
+  std::string_view bytes(std::uint64_t count) {
+    if (count > rest.size())
+      refuse("it is cut short");
+    const std::string_view taken = rest.substr(0, count);
+    rest.remove_prefix(count);
+    return taken;
+  }
+
+  std::uint64_t number() {
+    const std::string_view taken = bytes(8);
+    std::uint64_t value = 0;
+    for (unsigned byte = 0; byte < 8; ++byte)
+      value |= std::uint64_t{static_cast<unsigned char>(taken[byte])} << (8 * byte);
+    return value;
+  }
+
+  std::uint64_t number_up_to(std::uint64_t limit) {
+    const std::uint64_t value = number();
+    if (value > limit)
+      refuse("it is damaged: a number is out of range");
+    return value;
+  }
+};
+
+} // namespace
+
+std::string encode_vram(const VideoMemory& memory) {
+  std::string out(magic);
+  append(out, version);
+  append(out, memory.tenants.size());
+  for (const Tenant& tenant : memory.tenants) {
+    append(out, tenant.address);
+    append(out, tenant.size);
+    append(out, tenant.description.size());
+    out += tenant.description;
+  }
+  append(out, memory.pages.size());
+  for (const auto& [number, page] : memory.pages) {
+    append(out, number);
+    out.append(reinterpret_cast<const char*>(page.data()), page.size());
+  }
+  out += content_hash(out);
+  return out;
+}
+
+VideoMemory decode_vram(std::string_view contents, std::string_view name) {
+  Reader reader{contents, name};
+  if (!contents.starts_with(magic))
+    reader.refuse("it was not written by --vram");
+  reader.bytes(magic.size());
+  if (const std::uint64_t found = reader.number(); found != version)
+    reader.refuse(fmt::format("it has format version {}, and this brooksim reads version {}", found,
+                              version));
+
+  VideoMemory memory;
+  memory.tenants.resize(reader.number_up_to(VideoMemory::max_tenants));
+  for (Tenant& tenant : memory.tenants) {
+    tenant.address = reader.number_up_to(VideoMemory::address_limit);
+    tenant.size = reader.number_up_to(VideoMemory::address_limit);
+    tenant.description = reader.bytes(reader.number());
+    tenant.from_earlier_run = true;
+  }
+  for (std::uint64_t left = reader.number(); left > 0; --left) {
+    const std::uint64_t number =
+        reader.number_up_to(VideoMemory::address_limit / VideoMemory::page_size);
+    const std::string_view page = reader.bytes(VideoMemory::page_size);
+    std::memcpy(memory.pages[number].data(), page.data(), page.size());
+  }
+
+  const std::string_view body = contents.substr(0, contents.size() - reader.rest.size());
+  if (reader.bytes(checksum_size) != content_hash(body) || !reader.rest.empty())
+    reader.refuse("it is damaged: its checksum does not match");
+  return memory;
+}
+
+VideoMemory load_vram(const std::filesystem::path& path) {
+  const std::string name = path.string();
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
+  if (status.type() == std::filesystem::file_type::not_found) {
+    // Better to say so now than after a long run.
+    if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), error))
+      throw Error(fmt::format("cannot keep video memory in '{}': there is no folder '{}'", name,
+                              path.parent_path().string()));
+    return {};
+  }
+  if (!error && !std::filesystem::is_regular_file(status))
+    throw Error(fmt::format("cannot keep video memory in '{}': it is not a plain file", name));
+  const std::string contents = read_file(path);
+  return contents.empty() ? VideoMemory{} : decode_vram(contents, name);
+}
+
+} // namespace brooksim
