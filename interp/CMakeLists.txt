@@ -1,1 +1,2 @@
 add_subdirectory(kernel)
+add_subdirectory(sanitize)

@@ -5,6 +5,8 @@ brooksim_library(brooksim_interp_kernel
     datapath.cpp
     exact.cpp
     reference_engine.cpp
+    trace.cpp
     wavefront.cpp
+    wording.cpp
   USES brooksim_runtime
   PRIVATE Boost::headers)

@@ -1,0 +1,63 @@
+// A `syncGroup()` must be reached by the whole group at once.
+#include "interp/sanitize/check.h"
+
+#include <fmt/core.h>
+
+namespace brooksim {
+namespace {
+
+class Barriers : public Check {
+public:
+  using Check::Check;
+
+  void wavefront_started(const Wavefront& wavefront) override {
+    if (wavefront.number == 0)
+      first_instance_ = wavefront.first_instance;
+  }
+
+  void executed(const core::Stmt& statement, const Wavefront& wavefront) override {
+    if (!std::holds_alternative<core::Barrier>(statement.node))
+      return;
+    if (!barrier_)
+      barrier_ = &statement;
+    if (barrier_ == &statement)
+      arrived_[wavefront.number] = wavefront.active;
+  }
+
+  void group_synchronized(const Dispatch& dispatch) override {
+    const std::uint32_t size = dispatch.kernel.group_size;
+    std::uint32_t present = 0;
+    for (const Mask lanes : arrived_)
+      present += std::popcount(lanes);
+    if (barrier_ && present < size)
+      findings_.add({Problem::DivergentSync, dispatch.kernel.name, barrier_->location}, 1, [&] {
+        return Description{
+            .message = fmt::format("divergent syncGroup(): {} of the group's {} instances reach it",
+                                   present, size),
+            .hint = "move it out of the branch or loop, and let no instance return before it",
+            .instance = dispatch.position(first_instance_ + first_absent())};
+      });
+    barrier_ = nullptr;
+    arrived_ = {};
+  }
+
+private:
+  unsigned first_absent() const {
+    unsigned member = 0;
+    while (has_lane(arrived_[member / core::wavefront_size], member % core::wavefront_size))
+      ++member;
+    return member;
+  }
+
+  std::uint64_t first_instance_ = 0;    ///< Of the running group.
+  const core::Stmt* barrier_ = nullptr; ///< The first that any of it has stopped at,
+  std::array<Mask, limits::group_size / core::wavefront_size> arrived_{}; ///< and who else has.
+};
+
+} // namespace
+
+std::unique_ptr<Check> check_barriers(Findings& findings) {
+  return std::make_unique<Barriers>(findings);
+}
+
+} // namespace brooksim

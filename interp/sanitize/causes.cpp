@@ -1,0 +1,165 @@
+#include "interp/sanitize/causes.h"
+
+#include "interp/kernel/wording.h"
+
+#include <fmt/core.h>
+
+namespace brooksim {
+namespace {
+
+using namespace core;
+
+constexpr std::string_view stream_hint =
+    "the card never cleared new streams; fill this one first, with streamRead or with a kernel "
+    "whose domain covers it";
+
+std::string describe_contents(const AllocationEvent& event) {
+  switch (event.contents) {
+  case AllocationEvent::Contents::FreedStream:
+    return fmt::format("what the freed stream '{}' left", event.previous_owner);
+  case AllocationEvent::Contents::VideoMemory:
+    return fmt::format("stale video memory ({})", event.previous_owner);
+  default: return "zeros here, but on a card whatever was last in that memory";
+  }
+}
+
+/// "rows 5 to 9 of 'a'"
+std::string describe_spread(const Shadow::Spread& spread, std::string_view name,
+                            const Extent& extent) {
+  if (spread.count == volume(extent))
+    return fmt::format("any element of '{}'", name);
+  if (spread.count == volume(spread.bounds.extent))
+    return fmt::format("{} of '{}'", describe_box(spread.bounds, extent), name);
+  const Point& first = spread.first;
+  return fmt::format("{} of '{}', the first being {}", counted(spread.count, "element"), name,
+                     describe_element(name, {first[0], first[1], first[2]}, extent));
+}
+
+std::vector<Note> describe_history(const Note& origin, const Shadow& shadow) {
+  std::vector<Note> notes{origin};
+  if (const auto& writer = shadow.writer)
+    notes.push_back({writer->output,
+                     fmt::format("kernel '{}' wrote other elements, in a launch domain ({}) at {}",
+                                 writer->kernel, describe_size(writer->domain.extent),
+                                 to_string(writer->domain.origin))});
+  return notes;
+}
+
+/// "pos" for "pos.x".
+std::string_view root_of(std::string_view name) { return name.substr(0, name.find('.')); }
+
+} // namespace
+
+Causes::Causes(Findings& findings) : findings_(findings), causes_(blank_variable + 1) {}
+
+std::uint32_t Causes::add(std::variant<Blank, Source> cause) {
+  causes_.push_back(std::move(cause));
+  return causes_.size() - 1;
+}
+
+std::uint32_t Causes::blank_stream(const AllocationEvent& event) {
+  if (!findings_.wants(Problem::UnwrittenElement))
+    return no_cause;
+  return add(Blank{{event.stream.declaration,
+                    fmt::format("they come from {}stream '{}', and hold {}",
+                                event.scatter_temporary ? "the scatter buffer of " : "",
+                                event.stream.name, describe_contents(event))}});
+}
+
+std::uint32_t Causes::loaded(std::uint32_t blank, const Stmt& load, const Shadow& shadow,
+                             const Dispatch& dispatch) {
+  if (!findings_.wants(Problem::UnwrittenElement))
+    return no_cause;
+  const Memory memory = std::get<Load>(load.node).memory;
+  const std::string& name = dispatch.info(memory).name;
+  const Extent& extent = dispatch.buffer(memory).extent;
+  const auto [entry, is_new] =
+      sources_.try_emplace({dispatch.kernel.name, load.location, blank, name});
+  if (!is_new)
+    return entry->second;
+
+  Source source{.site = {Problem::UnwrittenElement, dispatch.kernel.name, load.location},
+                .array = name,
+                .extent = extent};
+  if (blank == blank_shared_memory) {
+    source.description = {
+        .message = "no instance of the group had written it",
+        .hint = "shared memory is not cleared; write it, then call syncGroup(), then read it"};
+  } else {
+    const Shadow::Spread spread = shadow.spread(blank);
+    source.whole_stream = spread.count == volume(extent);
+    source.description = {.message = "nothing wrote " + describe_spread(spread, name, extent),
+                          .hint = std::string(stream_hint),
+                          .notes =
+                              describe_history(std::get<Blank>(causes_[blank]).origin, shadow)};
+  }
+  return entry->second = add(std::move(source));
+}
+
+std::uint32_t Causes::read(Variable variable, const Stmt& read, const Dispatch& dispatch) {
+  const Kernel& kernel = dispatch.kernel;
+  const VariableInfo& info = kernel.variables[index(variable)];
+  const auto [entry, is_new] =
+      sources_.try_emplace({kernel.name, read.location, blank_variable, info.name});
+  if (!is_new)
+    return entry->second;
+
+  // The read that fetches an output for its store has the place of the parameter.
+  const bool is_final = read.location == info.location && !info.name.empty();
+  const Problem problem = is_final ? Problem::UnassignedOutput : Problem::UnassignedVariable;
+  if (!findings_.wants(problem))
+    return entry->second = no_cause;
+  Source source{.site = {problem, kernel.name, read.location, std::string(root_of(info.name))}};
+  if (info.name.empty()) // Lowering assigns all its own variables but this one.
+    source.description = {.message = "the sub-kernel ends without returning a value",
+                          .hint = "end every path through it with a 'return'"};
+  else if (is_final)
+    source.description = {
+        .message = fmt::format("the output '{}' is left unassigned", info.name),
+        .hint = "the card stores every output, assigned or not, so the stream's old contents are "
+                "lost; assign it on every path"};
+  else
+    source.description = {
+        .message = fmt::format("'{}' is read while it is unassigned", info.name),
+        .hint = "assign it first; neither a variable nor an 'out' parameter starts with a value",
+        .notes = {{info.location, fmt::format("'{}' is declared here", root_of(info.name))}}};
+  return entry->second = add(std::move(source));
+}
+
+bool Causes::is_from_unwritten_stream(std::uint32_t cause) const {
+  return std::get<Source>(causes_[cause]).whole_stream;
+}
+
+void Causes::report(const Taint& taint, const Effect& effect) {
+  const Source& source = std::get<Source>(causes_[taint.cause]);
+  findings_.add(source.site, effect.count, [&] {
+    Description description = source.description;
+    if (!source.array.empty())
+      description.message = fmt::format(
+          "the kernel uses the unwritten {}: {}",
+          describe_element(source.array, taint.element, source.extent), description.message);
+    description.instance = taint.instance;
+    description.unit = effect.unit;
+    description.notes.push_back({effect.location, std::string(effect.text)});
+    return description;
+  });
+}
+
+void Causes::report_blank(std::uint32_t blank, const Shadow& shadow, const TransferEvent& event,
+                          std::uint64_t count) {
+  const StreamInfo& stream = event.stream;
+  // A C++ host gives no places, so the kernel that left the elements out is the best there is.
+  const Site site{Problem::UnwrittenElement, shadow.writer ? shadow.writer->kernel : "",
+                  !event.site.file && shadow.writer ? shadow.writer->output : event.site};
+  findings_.add(site, count, [&] {
+    const Shadow::Spread spread = shadow.spread(blank);
+    return Description{.message = "unwritten elements reach the host: nothing wrote " +
+                                  describe_spread(spread, stream.name, stream.shape.extent()),
+                       .hint = std::string(stream_hint),
+                       .instance = spread.first,
+                       .notes = describe_history(std::get<Blank>(causes_[blank]).origin, shadow),
+                       .unit = "element"};
+  });
+}
+
+} // namespace brooksim

@@ -1,0 +1,244 @@
+// Elements that nothing wrote, and variables and outputs that nothing assigned.
+//
+// Correct programs carry undefined values about: in padding, in a spare `.w`, in the arm of `?:`
+// that is not taken. So these are followed through kernels, copies and reductions, and reported,
+// at the place where they arose, only when they
+//   - reach the host, directly or by deciding a branch of the instance that stored a result;
+//   - decide whether or where an instance scatters; or
+//   - come from a stream that was never written at all, and make up a whole stored element.
+#include "grammar/match.h"
+#include "interp/sanitize/causes.h"
+#include "interp/sanitize/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace brooksim {
+namespace {
+
+using namespace core;
+
+class UndefinedValues : public Check {
+public:
+  using Check::Check;
+
+  // Between launches.
+
+  void allocated(const AllocationEvent& event) override {
+    shadows_.fill(event.buffer, causes_.blank_stream(event));
+  }
+
+  void freed(const StreamInfo& /*stream*/, std::span<Buffer* const> buffers) override {
+    for (const Buffer* buffer : buffers)
+      shadows_.fill(*buffer, no_cause);
+  }
+
+  void buffer_created(const Buffer& buffer) override { shadows_.fill(buffer, no_cause); }
+
+  void buffer_copied(const Buffer& from, Box source, const Buffer& to, Box target) override {
+    shadows_.copy(from, source, to, target);
+  }
+
+  void transferred(const TransferEvent& event) override {
+    for (const Buffer* buffer : event.buffers) {
+      if (event.kind == TransferEvent::Kind::Read)
+        shadows_.fill(*buffer, no_cause);
+      else if (event.kind == TransferEvent::Kind::Write && shadows_.find(*buffer))
+        reach_host(*buffer, event);
+    }
+  }
+
+  /// The runtime refuses to hand the host a stream that has no memory yet.
+  void refused(const RefusalEvent& event) override {
+    if (event.code == ErrorCode::Write)
+      findings_.add({Problem::UnwrittenElement, {}, event.diagnostic.location}, 1, [] {
+        return Description{.message = "the host asks for a stream that nothing wrote",
+                           .hint = "its own memory is left as it was; fill the stream first"};
+      });
+  }
+
+  void after_launch(const LaunchEvent& event) override {
+    for (std::size_t memory = 0; memory < event.launch.buffers.size(); ++memory) {
+      const MemoryInfo& info = event.kernel.memories[memory];
+      Shadow* shadow = shadows_.find(*event.launch.buffers[memory]);
+      if (shadow && (info.access == Access::Output || info.access == Access::Scatter))
+        shadow->writer = {event.kernel.name, event.source.parameters[info.parameter]->location,
+                          event.launch.domain};
+    }
+  }
+
+  // Within one.
+
+  void dispatch_started(const Dispatch& dispatch) override {
+    scatters_ = std::ranges::count(dispatch.kernel.memories, Access::Scatter, &MemoryInfo::access);
+  }
+
+  void dispatch_finished(const Dispatch& dispatch) override {
+    for (const Buffer* buffer : dispatch.launch.buffers)
+      shadows_.tidy(*buffer);
+  }
+
+  void group_started(const Dispatch& dispatch) override {
+    for (const Buffer* shared :
+         std::span(dispatch.memories).subspan(dispatch.launch.buffers.size()))
+      shadows_.fill(*shared, Causes::blank_shared_memory);
+  }
+
+  void wavefront_started(const Wavefront& wavefront) override {
+    dataflow_.start(wavefront);
+    steered_.clear();
+  }
+
+  void executed(const Stmt& statement, const Wavefront& wavefront) override {
+    Flow& flow = dataflow_[wavefront];
+    flow.follow(statement, wavefront);
+    match(
+        statement.node,
+        [&](const Declare& declare) {
+          for (const unsigned lane : EachLane{wavefront.active})
+            flow[declare.variable].set(lane, {Causes::blank_variable});
+        },
+        [&](const Let& let) {
+          if (const auto* read = std::get_if<Read>(&let.definition))
+            name_read(statement, read->variable, flow[let.result], wavefront);
+        },
+        [&](const Load& load) { load_taints(statement, load, wavefront); },
+        [&](const Store& store) { store_taints(statement, store, wavefront); },
+        [&](const If& branch) {
+          if (scatters_)
+            report(flow[branch.condition], wavefront.active, wavefront,
+                   {statement.location, "the value decides this branch"});
+          else
+            steered_.absorb(flow[branch.condition], wavefront.active);
+        },
+        [](const auto&) {});
+  }
+
+private:
+  void name_read(const Stmt& statement, Variable variable, Taints& result,
+                 const Wavefront& wavefront) {
+    std::optional<std::uint32_t> cause;
+    for (const unsigned lane : EachLane{result.lanes()}) {
+      if (result[lane].cause != Causes::blank_variable)
+        continue;
+      if (!cause)
+        cause = causes_.read(variable, statement, wavefront.dispatch);
+      if (*cause == no_cause)
+        result.clear(lane_bit(lane));
+      else
+        result.set(lane, {*cause, wavefront.positions[lane]});
+    }
+  }
+
+  void load_taints(const Stmt& statement, const Load& load, const Wavefront& wavefront) {
+    const Shadow* shadow = shadows_.find(wavefront.dispatch.buffer(load.memory));
+    if (!shadow)
+      return;
+    std::uint32_t blank = no_cause, named = no_cause; // Lanes mostly agree, so this is a cache.
+    for (std::size_t part = 0; part < load.results.size(); ++part)
+      for (const unsigned lane : EachLane{wavefront.active}) {
+        const std::size_t component = wavefront.cells[lane] * load.results.size() + part;
+        if (shadow->cause(component) == no_cause)
+          continue;
+        Taint taint = shadow->taint(component);
+        if (causes_.is_blank(taint.cause)) {
+          if (std::exchange(blank, taint.cause) != taint.cause)
+            named = causes_.loaded(blank, statement, *shadow, wavefront.dispatch);
+          taint = {named, wavefront.positions[lane], wavefront.address(load.coordinates, lane)};
+        }
+        if (taint.cause != no_cause)
+          dataflow_[wavefront][load.results[part]].set(lane, taint);
+      }
+  }
+
+  void store_taints(const Stmt& statement, const Store& store, const Wavefront& wavefront) {
+    Flow& flow = dataflow_[wavefront];
+    Mask reported = 0;
+    for (const Value coordinate : store.coordinates)
+      reported |= report(flow[coordinate], wavefront.active & ~reported, wavefront,
+                         {statement.location, "the value decides where this is stored"});
+    const Mask inside = wavefront.active & ~wavefront.outside;
+    reported |= report_unwritten_streams(statement, store, inside & ~reported, wavefront);
+
+    const Buffer& buffer = wavefront.dispatch.buffer(store.memory);
+    for (std::size_t part = 0; part < store.values.size(); ++part) {
+      if (!store.values[part])
+        continue;
+      const Taints& taints = flow[*store.values[part]];
+      const Mask undefined = (taints.lanes() | steered_.lanes()) & inside & ~reported;
+      if (undefined == 0 && !shadows_.find(buffer))
+        continue;
+      Shadow& shadow = shadows_.at(buffer);
+      for (const unsigned lane : EachLane{inside})
+        shadow.set(wavefront.cells[lane] * store.values.size() + part,
+                   !has_lane(undefined, lane)       ? Taint{}
+                   : has_lane(taints.lanes(), lane) ? taints[lane]
+                                                    : steered_[lane]);
+    }
+  }
+
+  Mask report_unwritten_streams(const Stmt& statement, const Store& store, Mask lanes,
+                                const Wavefront& wavefront) {
+    const Taints* taints = nullptr;
+    for (const std::optional<Value> value : store.values)
+      if (value) {
+        taints = &dataflow_[wavefront][*value];
+        lanes &= taints->lanes();
+      }
+    if (!taints)
+      return 0;
+    for (const unsigned lane : EachLane{lanes})
+      if (!causes_.is_from_unwritten_stream((*taints)[lane].cause))
+        lanes &= ~lane_bit(lane);
+    return report(*taints, lanes, wavefront, {statement.location, "the result is stored here"});
+  }
+
+  /// Returns the lanes that it has reported.
+  Mask report(const Taints& taints, Mask lanes, const Wavefront& wavefront, const Effect& effect) {
+    lanes &= taints.lanes() & ~wavefront.surplus;
+    for (const unsigned lane : EachLane{lanes})
+      causes_.report(taints[lane], effect);
+    return lanes;
+  }
+
+  void reach_host(const Buffer& buffer, const TransferEvent& event) {
+    const Shadow& shadow = *shadows_.find(buffer);
+    struct Tally {
+      std::size_t first_component;
+      std::uint64_t elements = 0;
+    };
+    std::map<std::uint32_t, Tally> tallies;
+    const unsigned width = buffer.format.width;
+    for (std::size_t component = 0; component < volume(buffer.extent) * width; ++component)
+      if (const std::uint32_t cause = shadow.cause(component); cause != no_cause) {
+        ++tallies.try_emplace(cause, component).first->second.elements;
+        component += width - 1 - component % width; // An element counts once.
+      }
+
+    const std::string text = fmt::format("the result reaches the host in '{}'", event.stream.name);
+    for (const auto& [cause, tally] : tallies) {
+      if (causes_.is_blank(cause))
+        causes_.report_blank(cause, shadow, event, tally.elements);
+      else
+        causes_.report(shadow.taint(tally.first_component),
+                       {event.site, text, tally.elements, "element"});
+    }
+  }
+
+  Causes causes_{findings_};
+  Shadows shadows_;
+  Dataflow dataflow_;
+  bool scatters_ = false; ///< The running kernel does. Every kernel with groups is such a one.
+  /// In a kernel that does not: the lanes that have branched on an undefined value.
+  Taints steered_;
+};
+
+} // namespace
+
+std::unique_ptr<Check> check_undefined_values(Findings& findings) {
+  return std::make_unique<UndefinedValues>(findings);
+}
+
+} // namespace brooksim
