@@ -5,5 +5,5 @@ brooksim_library(brooksim_sdk
     process.cpp
     session.cpp
     watchdog.cpp
-  USES brooksim_runtime $<TARGET_NAME_IF_EXISTS:brooksim_jit> $<TARGET_NAME_IF_EXISTS:brooksim_interp_kernel>
+  USES brooksim_runtime $<TARGET_NAME_IF_EXISTS:brooksim_jit> brooksim_interp_sanitize
   PRIVATE CLI11::CLI11 Threads::Threads)

@@ -3,7 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iomanip>
 
@@ -65,6 +65,36 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<T>& li
       ->take_all();
 }
 
+void add_debugging_options(CLI::App& app, Options& options) {
+  app.add_flag("--sanitize", options.sanitize,
+               "Look for bugs in the kernels and their launches; exit with 123 if there are any");
+
+  const auto ignore = [&options](const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      const auto known = std::ranges::find(problem_names, name);
+      if (known == problem_names.end())
+        throw CLI::ValidationError("--no-sanitize", fmt::format("'{}' is not one of {}", name,
+                                                                fmt::join(problem_names, ", ")));
+      options.ignored_problems.insert(static_cast<Problem>(known - problem_names.begin()));
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--no-sanitize", ignore, "Do not look for these kinds, named as in a finding's [brackets]")
+      ->type_name("KIND,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->take_all();
+
+  const auto trace = [&options](const std::string& text) {
+    options.trace = parse_trace_target(text);
+    if (!options.trace)
+      throw CLI::ValidationError("--trace", fmt::format("'{}' is not of the form blur@3,0", text));
+  };
+  app.add_option_function<std::string>("--trace", trace,
+                                       "Print one instance's source lines with their values")
+      ->type_name("KERNEL@X,Y");
+}
+
 } // namespace
 
 void add_language_options(CLI::App& app, Options& options) {
@@ -103,6 +133,7 @@ void add_run_options(CLI::App& app, Options& options) {
   app.add_option("--timeout", options.timeout, "Stop after this long, and say where")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 1e7).description(""));
+  add_debugging_options(app, options);
   app.add_flag("--json", options.json, "Give reports as JSON");
 }
 

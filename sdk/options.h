@@ -1,6 +1,8 @@
 // The options that the `brooksim` command and BROOKSIM_OPTIONS have in common.
 #pragma once
 
+#include "interp/kernel/trace_target.h"
+#include "interp/sanitize/problem.h"
 #include "sim/model/passes.h"
 #include "sim/model/profile.h"
 #include "sim/runtime/runtime.h"
@@ -24,6 +26,10 @@ struct Options {
   Arithmetic arithmetic = Arithmetic::R700;
   unsigned threads = 0; ///< 0 for one a core.
   RuntimeOptions runtime;
+
+  bool sanitize = false;
+  Problems ignored_problems;
+  std::optional<TraceTarget> trace;
 
   double timeout = 0; ///< Seconds; 0 for none.
   bool json = false;

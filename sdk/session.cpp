@@ -1,6 +1,8 @@
 #include "sdk/session.h"
 
 #include "interp/kernel/reference_engine.h"
+#include "interp/kernel/trace.h"
+#include "interp/sanitize/sanitizer.h"
 #include "sim/jit/jit_engine.h"
 
 namespace brooksim {
@@ -13,6 +15,13 @@ EngineKind engine_kind(const Options& options) {
       throw Error(option + " works only on the " + name + " engine", "pass --engine " + name);
     return kind;
   };
+  const bool is_watched = options.sanitize || options.trace;
+  const std::string watcher = options.sanitize ? "--sanitize" : "--trace";
+  if (is_watched && options.arithmetic == Arithmetic::Native)
+    throw Error(watcher + " works only on the interp engine, which has no --arith native",
+                "leave --arith out");
+  if (is_watched)
+    return needing(EngineKind::Interp, watcher, "interp");
   if (options.arithmetic == Arithmetic::Exact)
     return needing(EngineKind::Interp, "--arith exact", "interp");
   if (options.arithmetic == Arithmetic::Native)
@@ -20,10 +29,10 @@ EngineKind engine_kind(const Options& options) {
   return options.engine.value_or(EngineKind::Sim);
 }
 
-std::unique_ptr<Engine> make_engine(const Options& options) {
+std::unique_ptr<Engine> make_engine(const Options& options, std::vector<Probe*> probes) {
   switch (engine_kind(options)) {
   case EngineKind::Sim: return make_jit_engine({.threads = options.threads});
-  case EngineKind::Interp: return make_reference_engine(options.arithmetic);
+  case EngineKind::Interp: return make_reference_engine(options.arithmetic, std::move(probes));
   case EngineKind::Gpu: break;
   }
   throw Error("this build has no gpu engine");
@@ -31,11 +40,27 @@ std::unique_ptr<Engine> make_engine(const Options& options) {
 
 } // namespace
 
-Session::Session(const Options& options) : options_(options), engine_(make_engine(options)) {
+Session::Session(const Options& options) : options_(options) {
+  std::vector<Probe*> probes;
+  if (options.sanitize) {
+    sanitizer_ = std::make_unique<Sanitizer>(options.ignored_problems);
+    probes = sanitizer_->probes();
+    options_.runtime.mark_hazards = true;
+  }
+  if (options.trace) {
+    tracer_ = std::make_unique<Tracer>(*options.trace);
+    probes.push_back(tracer_.get());
+  }
+  engine_ = make_engine(options, std::move(probes));
+
   options_.runtime.read_environment();
   runtime_ = std::make_unique<Runtime>(*engine_, options_.profile, options_.runtime);
   for (const auto& observer : observers_)
     runtime_->add_observer(*observer);
+  if (sanitizer_)
+    sanitizer_->observe(*runtime_);
+  if (tracer_)
+    runtime_->add_observer(*tracer_);
   if (Watchdog::is_needed(options_.timeout)) {
     watchdog_ = std::make_unique<Watchdog>(options_.timeout, host_position_);
     runtime_->add_observer(*watchdog_);
@@ -45,13 +70,19 @@ Session::Session(const Options& options) : options_(options), engine_(make_engin
 Session::~Session() = default;
 
 int Session::finish(int program_status) {
+  int status = program_status;
   try {
     runtime_->finish();
   } catch (const Error& error) {
     report(error);
-    return exit_status::stopped;
+    status = exit_status::stopped;
   }
-  return program_status;
+  if (sanitizer_) {
+    sanitizer_->report(options_.json);
+    if (sanitizer_->found_errors() && status != exit_status::stopped)
+      status = exit_status::findings;
+  }
+  return status;
 }
 
 } // namespace brooksim

@@ -7,6 +7,9 @@
 
 namespace brooksim {
 
+class Sanitizer;
+class Tracer;
+
 /// Exit statuses that are brooksim's and not the program's.
 namespace exit_status {
 inline constexpr int findings = 123;
@@ -31,6 +34,8 @@ public:
 
 private:
   Options options_;
+  std::unique_ptr<Sanitizer> sanitizer_;
+  std::unique_ptr<Tracer> tracer_;
   std::unique_ptr<Engine> engine_;
   std::vector<std::unique_ptr<Observer>> observers_;
   std::atomic<const Location*> host_position_ = nullptr;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdio>
 #include <utility>
 
@@ -41,6 +42,23 @@ bool is_the_programs(const If& branch, const Location& location, const Kernel& k
 }
 
 } // namespace
+
+std::optional<TraceTarget> parse_trace_target(std::string_view text) {
+  const std::size_t at = text.find('@');
+  if (at == 0 || at == std::string_view::npos)
+    return std::nullopt;
+  TraceTarget target{std::string(text.substr(0, at))};
+  text.remove_prefix(at + 1);
+  for (std::uint32_t& coordinate : target.instance) {
+    const auto [rest, error] = std::from_chars(text.begin(), text.end(), coordinate);
+    if (error == std::errc{} && rest == text.end())
+      return target;
+    if (error != std::errc{} || *rest != ',')
+      break;
+    text = {rest + 1, text.end()};
+  }
+  return std::nullopt;
+}
 
 void Tracer::before_launch(const LaunchEvent& event) {
   call_ = event.number;

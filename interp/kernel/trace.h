@@ -2,16 +2,12 @@
 #pragma once
 
 #include "interp/kernel/probe.h"
+#include "interp/kernel/trace_target.h"
 #include "sim/runtime/observer.h"
 
 #include <set>
 
 namespace brooksim {
-
-struct TraceTarget {
-  std::string kernel;
-  Point instance{};
-};
 
 /// Writes to stderr, at every launch of the kernel. It is both the engine's probe and the runtime's
 /// observer.

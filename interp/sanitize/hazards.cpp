@@ -1,5 +1,6 @@
-// What only lowering can see: doubles that are cut to float, and AMD's bugs. It marks each place
-// with a Hazard statement, whose condition holds when the result is really changed.
+// Doubles that are cut to float, and AMD's bugs. Lowering marks each such place in a kernel with a
+// Hazard statement, whose condition holds when a result really changes. The runtime tells of its
+// own.
 #include "interp/sanitize/check.h"
 
 #include <fmt/core.h>
@@ -7,7 +8,7 @@
 namespace brooksim {
 namespace {
 
-Description describe_hazard(std::optional<Quirk> quirk, const Point& instance) {
+Description describe_hazard(std::optional<Quirk> quirk, std::optional<Point> instance) {
   if (!quirk)
     return {.message = "a double is silently cut to float here, and keeps only 24 bits",
             .hint = "the card has only + - * / for doubles: intrinsics and conversions to or from "
@@ -22,6 +23,11 @@ Description describe_hazard(std::optional<Quirk> quirk, const Point& instance) {
 class Hazards : public Check {
 public:
   using Check::Check;
+
+  void hit_quirk(Quirk quirk, Location site) override {
+    findings_.add({Problem::AmdBug, {}, site, std::string(describe(quirk).name)}, 1,
+                  [&] { return describe_hazard(quirk, std::nullopt); });
+  }
 
   void executed(const core::Stmt& statement, const Wavefront& wavefront) override {
     const auto* hazard = std::get_if<core::Hazard>(&statement.node);

@@ -65,7 +65,7 @@ void report_as_text(std::span<const Finding> findings) {
 
 void report_as_json(std::span<const Finding> findings) {
   Json document;
-  document["report"] = "sanitize";
+  document["format"] = "brooksim-sanitize";
   document["version"] = json_version;
   document["findings"] = Json::array();
   for (const Finding& finding : findings)
