@@ -22,6 +22,8 @@ add_subdirectory(inspect)
 add_subdirectory(sdk)
 add_subdirectory(cli)
 
+include(cmake/Install.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

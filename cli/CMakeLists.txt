@@ -5,5 +5,10 @@ add_executable(brooksim
   main.cpp
   run.cpp)
 target_link_libraries(brooksim PRIVATE brooksim_sdk brooksim_interp_host CLI11::CLI11)
-set_source_files_properties(main.cpp PROPERTIES
+add_dependencies(brooksim brook) # `run` links programs to it
+
+add_executable(brcc brcc.cpp)
+target_link_libraries(brcc PRIVATE brooksim_sdk)
+
+set_source_files_properties(main.cpp brcc.cpp PROPERTIES
   COMPILE_DEFINITIONS BROOKSIM_VERSION="${PROJECT_VERSION}")

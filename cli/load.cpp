@@ -7,14 +7,6 @@
 
 namespace brooksim::cli {
 
-bool is_brook_source(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
-  static constexpr std::array native{".c", ".cc", ".cpp", ".cxx", ".c++"};
-  return std::ranges::find(native, extension) == native.end();
-}
-
 Module load_module(const std::filesystem::path& path, const Options& options, bool lowers_all) {
   Module module = compile_module(read_source(path), options.front_end());
   if (!has_errors(module.diagnostics))

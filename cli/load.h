@@ -5,9 +5,6 @@
 
 namespace brooksim::cli {
 
-/// Anything but C and C++ files, so a program saved as `post.txt` works too.
-bool is_brook_source(const std::filesystem::path& path);
-
 /// The front end, then the limits of the chip and SDK. What they find is in the diagnostics.
 Module load_module(const std::filesystem::path& path, const Options& options,
                    bool lowers_all = false);

@@ -1,9 +1,31 @@
 brooksim_library(brooksim_sdk
   SOURCES
     installation.cpp
+    native/build_cache.cpp
+    native/includes.cpp
+    native/native.cpp
     options.cpp
     process.cpp
     session.cpp
+    translation/host_code.cpp
+    translation/host_text.cpp
+    translation/raw_tokens.cpp
+    translation/stubs.cpp
+    translation/translate.cpp
     watchdog.cpp
   USES brooksim_runtime $<TARGET_NAME_IF_EXISTS:brooksim_jit> brooksim_interp_sanitize
   PRIVATE CLI11::CLI11 Threads::Threads)
+
+add_library(brook SHARED
+  library/devices.cpp
+  library/kernels.cpp
+  library/legacy.cpp
+  library/program.cpp
+  library/streams.cpp
+  library/windows.cpp)
+target_link_libraries(brook PRIVATE brooksim_sdk)
+# It has threads and an exit handler, so it must stay loaded.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map)
+target_link_options(brook PRIVATE
+  LINKER:--version-script=${exports},--gc-sections,-z,defs,-z,nodelete)
+set_target_properties(brook PROPERTIES SOVERSION 1 LINK_DEPENDS ${exports})

@@ -3,6 +3,8 @@
 #include "sdk/library/program.h"
 #include "sdk/library/stream_impl.h"
 
+#include <utility>
+
 using namespace brooksim::library;
 
 namespace {

@@ -2,6 +2,8 @@
 #include "sdk/library/program.h"
 #include "sdk/library/stream_impl.h"
 
+#include <algorithm>
+
 using namespace brooksim;
 using namespace brooksim::library;
 
