@@ -7,6 +7,9 @@ brooksim_library(brooksim_inspect
     diff/printed.cpp
     diff/recording.cpp
     diff/report.cpp
+    explain/card_call.cpp
+    explain/explain.cpp
+    explain/json.cpp
     png.cpp
   USES brooksim_runtime
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG)

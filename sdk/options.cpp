@@ -65,7 +65,28 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<T>& li
       ->take_all();
 }
 
+void add_memory_options(CLI::App& app, RuntimeOptions& options) {
+  app.add_option_function<std::string>(
+         "--vram", [&options](const std::string& file) { options.vram_file = file; },
+         "Keep the card's memory in this file from one run to the next")
+      ->type_name("FILE");
+  app.add_option("--vram-size", options.vram_size,
+                 "The card's memory, as in 512M or 1G; no limit by default")
+      ->type_name("BYTES")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 40).description(""));
+  app.add_option_function<std::vector<std::uint64_t>>(
+         "--vram-place", [&options](const auto& places) { options.vram_places = places; },
+         "With --vram, where the first allocations lie")
+      ->type_name("ADDRESS,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->take_all();
+}
+
 void add_debugging_options(CLI::App& app, Options& options) {
+  app.add_flag("--explain", options.explain,
+               "Print each launch as the card got it: passes, domain, buffers and constants");
   app.add_flag("--sanitize", options.sanitize,
                "Look for bugs in the kernels and their launches; exit with 123 if there are any");
 
@@ -133,6 +154,7 @@ void add_run_options(CLI::App& app, Options& options) {
   app.add_option("--timeout", options.timeout, "Stop after this long, and say where")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 1e7).description(""));
+  add_memory_options(app, options.runtime);
   add_debugging_options(app, options);
   app.add_flag("--json", options.json, "Give reports as JSON");
 }

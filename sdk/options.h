@@ -27,6 +27,7 @@ struct Options {
   unsigned threads = 0; ///< 0 for one a core.
   RuntimeOptions runtime;
 
+  bool explain = false;
   bool sanitize = false;
   Problems ignored_problems;
   std::optional<TraceTarget> trace;

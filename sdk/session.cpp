@@ -1,5 +1,6 @@
 #include "sdk/session.h"
 
+#include "inspect/explain/explain.h"
 #include "interp/kernel/reference_engine.h"
 #include "interp/kernel/trace.h"
 #include "interp/sanitize/sanitizer.h"
@@ -53,6 +54,8 @@ Session::Session(const Options& options) : options_(options) {
   }
   engine_ = make_engine(options, std::move(probes));
 
+  if (options.explain)
+    observers_.push_back(explain::make_observer(options.json));
   options_.runtime.read_environment();
   runtime_ = std::make_unique<Runtime>(*engine_, options_.profile, options_.runtime);
   for (const auto& observer : observers_)

@@ -1,6 +1,7 @@
 #include "sim/runtime/legacy.h"
 
 #include "grammar/match.h"
+#include "sim/runtime/host_value.h"
 #include "sim/runtime/storage.h"
 
 #include <fmt/core.h>
@@ -13,34 +14,12 @@
 namespace brooksim {
 namespace {
 
-/// Calls `visit` with a zero of the host type that stands for `scalar`.
-template <class Visit>
-auto with_type(Scalar scalar, const Visit& visit) {
-  switch (scalar) {
-  case Scalar::Char: return visit(std::int8_t{});
-  case Scalar::UChar: return visit(std::uint8_t{});
-  case Scalar::Short: return visit(std::int16_t{});
-  case Scalar::UShort: return visit(std::uint16_t{});
-  case Scalar::Int: return visit(std::int32_t{});
-  case Scalar::UInt: return visit(std::uint32_t{});
-  case Scalar::Float: return visit(float{});
-  default: return visit(double{});
-  }
-}
-
 /// Calls `visit(scalar, offset)` for each scalar of an element.
 template <class Visit>
 void for_each_scalar(const Element& element, const Visit& visit) {
   for (const auto& [leaf, offset] : element.parts)
     for (unsigned component = 0; component < leaf.type.width; ++component)
       visit(leaf.type.scalar, offset + component * size_of(leaf.type.scalar));
-}
-
-double number_at(Scalar scalar, const std::byte* from) {
-  return with_type(scalar, [&](auto value) {
-    std::memcpy(&value, from, sizeof value);
-    return static_cast<double>(value);
-  });
 }
 
 const StreamInfo& require_valid(const Stream& stream, Location site) {
@@ -125,9 +104,8 @@ T combine(BuiltInOperation operation, T accumulator, T operand) {
 
 void apply(BuiltInOperation operation, const Element& element, const Update& update) {
   for_each_scalar(element, [&](Scalar scalar, std::size_t offset) {
-    with_type(scalar, [&](auto accumulator) {
+    visit_scalar(scalar, update.accumulator + offset, [&](auto accumulator) {
       auto operand = accumulator;
-      std::memcpy(&accumulator, update.accumulator + offset, sizeof accumulator);
       std::memcpy(&operand, update.operand + offset, sizeof operand);
       accumulator = combine(operation, accumulator, operand);
       std::memcpy(update.accumulator + offset, &accumulator, sizeof accumulator);

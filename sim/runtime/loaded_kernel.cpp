@@ -1,34 +1,28 @@
 #include "sim/runtime/loaded_kernel.h"
 
 #include "grammar/match.h"
+#include "sim/runtime/host_value.h"
 #include "sim/runtime/storage.h"
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include <bit>
 
 namespace brooksim {
 namespace {
 
 using typed::Role;
 
-template <class T>
-T load(const std::byte* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
 /// Small integers widen to 32 bits.
 core::Bits bits_of(Scalar scalar, const std::byte* from) {
-  switch (scalar) {
-  case Scalar::Char: return static_cast<std::uint32_t>(std::int32_t{load<std::int8_t>(from)});
-  case Scalar::UChar: return load<std::uint8_t>(from);
-  case Scalar::Short: return static_cast<std::uint32_t>(std::int32_t{load<std::int16_t>(from)});
-  case Scalar::UShort: return load<std::uint16_t>(from);
-  case Scalar::Double: return load<std::uint64_t>(from);
-  default: return load<std::uint32_t>(from);
-  }
+  return visit_scalar(scalar, from, []<class T>(T value) -> core::Bits {
+    if constexpr (std::is_integral_v<T>)
+      return static_cast<std::uint32_t>(+value);
+    else if constexpr (std::is_same_v<T, float>)
+      return std::bit_cast<std::uint32_t>(value);
+    else
+      return std::bit_cast<std::uint64_t>(value);
+  });
 }
 
 /// 0 if a size is left out, or the array is larger than any buffer.

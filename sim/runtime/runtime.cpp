@@ -10,26 +10,6 @@
 #include <cstdlib>
 
 namespace brooksim {
-namespace {
-
-/// Shows a call to the watchdog for as long as it lasts.
-class RunningMark {
-public:
-  RunningMark(RuntimeState& runtime, RunningKernel running) : runtime_(runtime) { set(running); }
-  RunningMark(const RunningMark&) = delete;
-  RunningMark& operator=(const RunningMark&) = delete;
-  ~RunningMark() { set(std::nullopt); }
-
-private:
-  void set(std::optional<RunningKernel> running) {
-    const std::scoped_lock lock(runtime_.running_mutex);
-    runtime_.running = running;
-  }
-
-  RuntimeState& runtime_;
-};
-
-} // namespace
 
 void RuntimeOptions::read_environment() {
   permit_aliasing = std::getenv("BRT_PERMIT_READ_WRITE_ALIASING") != nullptr;
@@ -40,9 +20,13 @@ void RuntimeOptions::read_environment() {
 
 RuntimeState::RuntimeState(Engine& engine, const Profile& profile, RuntimeOptions settings)
     : engine(engine), profile(profile), options(std::move(settings)), scratch(engine) {
-  if (!options.vram_file.empty())
+  if (!options.vram_file.empty()) {
     cards.emplace_back(engine, options.vram_size, load_vram(options.vram_file),
                        options.vram_places);
+    vram_file = absolute(options.vram_file);
+  } else if (!options.vram_places.empty()) {
+    throw Error("--vram-place has no effect without --vram", "add --vram FILE");
+  }
   while (cards.size() < std::max(options.cards, 1U))
     cards.emplace_back(engine, options.vram_size);
 }
@@ -87,20 +71,14 @@ LoadedKernel& Runtime::load(const typed::Kernel& kernel, const Profile& profile)
 
 void Runtime::call(LoadedKernel& kernel, const Call& call) {
   const std::scoped_lock lock(state_->mutex);
-  const RunningMark mark(*state_, {&kernel.source, call.site});
   invoke(*state_, kernel, call);
-}
-
-std::optional<RunningKernel> Runtime::running() const {
-  const std::scoped_lock lock(state_->running_mutex);
-  return state_->running;
 }
 
 void Runtime::finish() {
   const std::scoped_lock lock(state_->mutex);
   state_->notify(&Observer::finished);
-  if (!options().vram_file.empty())
-    write_file_atomically(options().vram_file, encode_vram(state_->cards.front().settle()));
+  if (!state_->vram_file.empty())
+    write_file_atomically(state_->vram_file, encode_vram(state_->cards.front().settle()));
 }
 
 } // namespace brooksim

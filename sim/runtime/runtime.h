@@ -70,12 +70,6 @@ struct RuntimeExit {
   int status;
 };
 
-/// The call that the engine is working on.
-struct RunningKernel {
-  const typed::Kernel* kernel;
-  Location site;
-};
-
 struct LoadedKernel;
 struct RuntimeState;
 
@@ -105,9 +99,6 @@ public:
   /// code and is reported once on stderr. Throws Error for arguments that do not fit the
   /// parameters and where AMD's runtime crashed or hung, and RuntimeExit where it exited.
   void call(LoadedKernel& kernel, const Call& call);
-
-  /// For a watchdog: it does not wait for the launch.
-  std::optional<RunningKernel> running() const;
 
   /// Call when the program ends, however it ends; streams may still be alive. Writes the `--vram`
   /// file, and throws Error if it cannot.

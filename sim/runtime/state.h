@@ -49,6 +49,7 @@ struct RuntimeState {
   Engine& engine;
   const Profile profile;
   const RuntimeOptions options;
+  std::filesystem::path vram_file; ///< Absolute, since the program may change its folder.
   std::vector<Observer*> observers;
 
   /// Recursive, since the last handle of a stream may go while the runtime is at work.
@@ -60,10 +61,6 @@ struct RuntimeState {
   std::set<std::pair<Location, std::string>> reported;
   std::uint64_t streams_made = 0;
   std::uint64_t calls_made = 0;
-
-  /// Has a lock of its own, so that a watchdog need not wait for the launch.
-  std::mutex running_mutex;
-  std::optional<RunningKernel> running;
 };
 
 /// The contents and the error state of a stream.

@@ -1,0 +1,89 @@
+#include "inspect/explain/explain.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace brooksim::explain {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json start_event(std::string_view event) {
+  return {{"format", "brooksim-explain"}, {"version", 1}, {"event", event}};
+}
+
+std::string line_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json json_of(const Shape& shape) {
+  return std::vector(shape.sizes.begin(), shape.sizes.begin() + shape.rank);
+}
+
+/// JSON has no infinity and no NaN, so those are strings.
+Json json_of(double value, Scalar scalar) {
+  if (is_integer(scalar))
+    return static_cast<std::int64_t>(value);
+  return std::isfinite(value) ? Json(value) : Json(fmt::format("{}", value));
+}
+
+Json json_of(const CardPass& pass) {
+  Json domain = Json::array(), buffers = Json::array(), constants = Json::array();
+  for (const Rectangle& part : pass.domain)
+    domain.push_back(
+        {{"x", part.x}, {"y", part.y}, {"width", part.width}, {"height", part.height}});
+  for (const Resource& resource : pass.resources)
+    buffers.push_back({{"binding", resource.binding},
+                       {"parameter", resource.parameter},
+                       {"stream", resource.stream.empty() ? Json() : Json(resource.stream)},
+                       {"type", to_string(resource.format)},
+                       {"shape", json_of(resource.shape)},
+                       {"width", resource.surface.width},
+                       {"height", resource.surface.height},
+                       {"pitch", resource.surface.pitch},
+                       {"remarks", resource.remarks}});
+  for (const Slot& slot : pass.constants) {
+    Json values = Json::array();
+    for (const double value : slot.values)
+      values.push_back(json_of(value, slot.scalar));
+    constants.push_back({{"slot", fmt::format("cb{}[{}]", slot.buffer, slot.index)},
+                         {"values", values},
+                         {"meaning", slot.meaning}});
+  }
+  return {{"pass", pass.number},
+          {"domain", domain},
+          {"groups", pass.groups},
+          {"buffers", buffers},
+          {"constants", constants}};
+}
+
+} // namespace
+
+std::string to_json(const CardCall& call) {
+  Json json = start_event(call.is_reduction ? "reduction" : "launch");
+  json["call"] = call.number;
+  json["kernel"] = call.kernel;
+  json["file"] = call.site.file != nullptr ? Json(call.site.file->path) : Json();
+  json["line"] = call.site.line;
+  json["address_translation"] = call.translated;
+  json["group_size"] = call.group_size;
+  json["pass_count"] = call.pass_count;
+  for (const CardPass& pass : call.passes)
+    json["passes"].push_back(json_of(pass));
+  return line_of(json);
+}
+
+std::string to_json(const AllocationEvent& event) {
+  Json json = start_event("allocation");
+  json["stream"] = event.stream.name;
+  json["field"] = event.stream.element.parts[event.leaf].leaf.path;
+  json["shape"] = json_of(event.stream.shape);
+  json["scatter_temporary"] = event.scatter_temporary;
+  json["address"] = event.address ? Json(*event.address) : Json();
+  json["holds"] = what_it_holds(event);
+  return line_of(json);
+}
+
+} // namespace brooksim::explain

@@ -1,0 +1,34 @@
+// Scalars in the host's memory, whose type is known only at run time.
+#pragma once
+
+#include "grammar/type.h"
+
+#include <cstring>
+
+namespace brooksim {
+
+/// Calls `visit` with the scalar at `from`, as the C++ type that stands for `scalar`.
+template <class Visit>
+auto visit_scalar(Scalar scalar, const std::byte* from, const Visit& visit) {
+  const auto visit_as = [&](auto value) {
+    std::memcpy(&value, from, sizeof value);
+    return visit(value);
+  };
+  switch (scalar) {
+  case Scalar::Char: return visit_as(std::int8_t{});
+  case Scalar::UChar: return visit_as(std::uint8_t{});
+  case Scalar::Short: return visit_as(std::int16_t{});
+  case Scalar::UShort: return visit_as(std::uint16_t{});
+  case Scalar::Int: return visit_as(std::int32_t{});
+  case Scalar::UInt: return visit_as(std::uint32_t{});
+  case Scalar::Float: return visit_as(float{});
+  default: return visit_as(double{});
+  }
+}
+
+/// Exact for every type.
+inline double number_at(Scalar scalar, const std::byte* from) {
+  return visit_scalar(scalar, from, [](auto value) { return static_cast<double>(value); });
+}
+
+} // namespace brooksim
