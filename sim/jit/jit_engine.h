@@ -14,7 +14,7 @@ struct JitOptions {
 
   // The rest force what the engine otherwise chooses, so that tests can reach every choice.
 
-  std::string cpu;      ///< LLVM's name for a CPU whose code this one can run, as "x86-64-v3".
+  std::string cpu; ///< "x86-64", or that with "-v2", "-v3" or "-v4". Error if the host lacks it.
   unsigned vectors = 0; ///< Vectors of instances that run together: 1, 2 or 4.
   /// Treat every launch as a large one: share it among threads, fuse its passes, bypass the cache.
   bool always_large = false;

@@ -1,0 +1,162 @@
+// LLVM leaves undefined what the core language defines: division by zero, long shifts, conversions
+// out of range. It also folds constants without always flushing denormals. Both are handled here.
+
+#include "sim/jit/arithmetic.h"
+
+#include <bit>
+#include <cmath>
+#include <stdexcept>
+
+namespace brooksim::jit {
+namespace {
+
+using core::Kind;
+using core::Op;
+
+bool is_real(Ref value) { return LLVMGetTypeKind(scalar_of(value)) != LLVMIntegerTypeKind; }
+
+/// The same float or double, of which LLVM knows nothing.
+Ref hidden(const Gang& gang, Ref value) {
+  const Ir& ir = gang.ir;
+  Ref bits = bits_of(ir, value);
+  Ref zero = LLVMBuildZExtOrBitCast(ir.builder(), gang.opaque_zero, scalar_of(bits), "");
+  if (is_vector(value))
+    zero = ir.splat(zero, lanes_of(value));
+  return ir.cast(LLVMBitCast, ir.either(bits, zero), scalar_of(value));
+}
+
+/// Multiplies by a one that cannot be folded away, which turns a denormal into zero.
+Ref flushed(const Gang& gang, Ref value) {
+  return gang.ir.binary(LLVMFMul, value, hidden(gang, like(value, 1)));
+}
+
+/// Selects between integers. Between floats, LLVM might use the host's min or max, which flush.
+Ref select_bits(const Ir& ir, Ref condition, Ref a, Ref b) {
+  return ir.cast(LLVMBitCast, ir.select(condition, bits_of(ir, a), bits_of(ir, b)), scalar_of(a));
+}
+
+Ref canonicalize(const Gang& gang, Ref value) {
+  const Ir& ir = gang.ir;
+  Ref nan = scalar_of(value) == ir.f32 ? LLVMConstInt(ir.i32, core::float_nan, false)
+                                       : LLVMConstInt(ir.i64, core::double_nan, false);
+  if (is_vector(value))
+    nan = ir.splat(nan, lanes_of(value));
+  Ref is_nan = ir.compare(LLVMRealUNO, value, value);
+  return ir.cast(LLVMBitCast, ir.select(is_nan, nan, bits_of(ir, flushed(gang, value))),
+                 scalar_of(value));
+}
+
+Ref round(const Gang& gang, std::string_view intrinsic, Ref value) {
+  // Without an instruction for it, the C library rounds, and it does not read denormals as zero.
+  const bool uses_library = gang.target.vectors == VectorSet::Sse2;
+  return gang.ir.intrinsic(intrinsic, {uses_library ? flushed(gang, value) : value});
+}
+
+Ref divide_unsigned(const Ir& ir, Ref a, Ref b, bool remainder) {
+  Ref by_zero = ir.compare(LLVMIntEQ, b, like(b, 0));
+  Ref divisor = ir.select(by_zero, like(b, 1), b);
+  Ref quotient = nullptr;
+  if (is_vector(a) && !LLVMIsConstant(divisor)) {
+    // No CPU divides vectors of integers, but doubles hold enough bits to truncate rightly.
+    Ref real =
+        ir.binary(LLVMFDiv, ir.cast(LLVMUIToFP, a, ir.f64), ir.cast(LLVMUIToFP, divisor, ir.f64));
+    quotient = ir.cast(LLVMFPToUI, real, ir.i32);
+  } else if (remainder) {
+    return ir.select(by_zero, like(a, -1), ir.binary(LLVMURem, a, divisor));
+  } else {
+    quotient = ir.binary(LLVMUDiv, a, divisor);
+  }
+  Ref result = remainder ? ir.subtract(a, ir.multiply(quotient, divisor)) : quotient;
+  return ir.select(by_zero, like(a, -1), result);
+}
+
+// LLVM's saturating conversions would be done a lane at a time.
+
+Ref to_signed(const Ir& ir, Ref real) {
+  Ref result = ir.truncate(real);
+  const auto unless = [&](LLVMRealPredicate how, double bound, double replacement) {
+    result = ir.select(ir.compare(how, real, like(real, bound)), like(result, replacement), result);
+  };
+  unless(LLVMRealOGE, 0x1p31, 0x1p31 - 1);
+  unless(LLVMRealOLT, -0x1p31, -0x1p31);
+  unless(LLVMRealUNO, 0, 0);
+  return result;
+}
+
+Ref to_unsigned(const Ir& ir, Ref real) {
+  Ref result = ir.cast(LLVMFPToUI, real, ir.i32);
+  result = ir.select(ir.compare(LLVMRealOGE, real, like(real, 0x1p32)), like(result, -1), result);
+  return ir.select(ir.compare(LLVMRealOGE, real, like(real, 1)), result, like(result, 0));
+}
+
+} // namespace
+
+Ref bits_of(const Ir& ir, Ref value) {
+  return is_real(value) ? ir.cast(LLVMBitCast, value, scalar_of(value) == ir.f32 ? ir.i32 : ir.i64)
+                        : value;
+}
+
+Ref emit_literal(const Gang& gang, Kind kind, core::Bits bits) {
+  if (!core::is_real(kind))
+    return LLVMConstInt(gang.type(kind), bits, false);
+  const bool is_float = kind == Kind::Float;
+  Ref literal = LLVMConstBitCast(LLVMConstInt(is_float ? gang.ir.i32 : gang.ir.i64, bits, false),
+                                 gang.type(kind));
+  // Few constants are left for LLVM to fold, and only extreme ones could bring a denormal of it.
+  const double magnitude =
+      std::abs(is_float ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                        : std::bit_cast<double>(bits));
+  const bool is_zero = bits << (is_float ? 33 : 1) == 0;
+  return is_zero || (magnitude > 0x1p-30 && magnitude < 0x1p30) ? literal : hidden(gang, literal);
+}
+
+Ref emit_operation(const Gang& gang, Op op, Ref a, Ref b, Ref c) {
+  const Ir& ir = gang.ir;
+  const bool real = is_real(a);
+  const auto compare = [&](LLVMRealPredicate on_reals, LLVMIntPredicate on_integers) {
+    return real ? ir.compare(on_reals, a, b) : ir.compare(on_integers, a, b);
+  };
+  const auto shift = [&](LLVMOpcode how) { return ir.binary(how, a, ir.both(b, like(b, 31))); };
+  switch (op) {
+  case Op::Add: return ir.binary(real ? LLVMFAdd : LLVMAdd, a, b);
+  case Op::Subtract: return ir.binary(real ? LLVMFSub : LLVMSub, a, b);
+  case Op::Multiply: return ir.binary(real ? LLVMFMul : LLVMMul, a, b);
+  case Op::Negate: return real ? LLVMBuildFNeg(ir.builder(), a, "") : ir.subtract(like(a, 0), a);
+  case Op::Quotient: return ir.binary(LLVMFDiv, a, b);
+  case Op::Canonicalize: return canonicalize(gang, a);
+  case Op::Abs: return ir.intrinsic("llvm.fabs", {a});
+  case Op::Floor: return round(gang, "llvm.floor", a);
+  case Op::Truncate: return round(gang, "llvm.trunc", a);
+  case Op::Sqrt: return ir.intrinsic("llvm.sqrt", {a});
+  case Op::Fma: return ir.intrinsic("llvm.fma", {a, b, c});
+  case Op::DivideUnsigned: return divide_unsigned(ir, a, b, false);
+  case Op::RemainderUnsigned: return divide_unsigned(ir, a, b, true);
+  case Op::ShiftLeft: return shift(LLVMShl);
+  case Op::ShiftRightSigned: return shift(LLVMAShr);
+  case Op::ShiftRightUnsigned: return shift(LLVMLShr);
+  case Op::And: return ir.both(a, b);
+  case Op::Or: return ir.either(a, b);
+  case Op::Xor: return ir.binary(LLVMXor, a, b);
+  case Op::Not: return ir.complement(a);
+  case Op::Equal: return compare(LLVMRealOEQ, LLVMIntEQ);
+  case Op::NotEqual: return compare(LLVMRealUNE, LLVMIntNE);
+  case Op::Less: return compare(LLVMRealOLT, LLVMIntSLT);
+  case Op::LessEqual: return compare(LLVMRealOLE, LLVMIntSLE);
+  case Op::LessUnsigned: return ir.compare(LLVMIntULT, a, b);
+  case Op::Select: return select_bits(ir, a, b, c);
+  case Op::SignedToFloat: return ir.cast(LLVMSIToFP, a, ir.f32);
+  case Op::UnsignedToFloat: return ir.cast(LLVMUIToFP, a, ir.f32);
+  case Op::FloatToSigned: return to_signed(ir, a);
+  case Op::FloatToUnsigned: return to_unsigned(ir, a);
+  case Op::FloatToDouble: return ir.cast(LLVMFPExt, a, ir.f64);
+  case Op::DoubleToFloat: return ir.cast(LLVMFPTrunc, a, ir.f32);
+  case Op::ToBits: return bits_of(ir, a);
+  case Op::FromBits: {
+    Ref result = ir.cast(LLVMBitCast, a, ir.f32);
+    return LLVMIsConstant(result) ? hidden(gang, result) : result;
+  }
+  default: throw std::logic_error("an intrinsic reached the code generator");
+  }
+}
+
+} // namespace brooksim::jit

@@ -1,0 +1,19 @@
+// The core operations as LLVM instructions, on scalars or vectors alike.
+//
+// The code runs with denormals flushed (see FlushToZero), and the kernel has been through
+// defer_canonicalization(), so most operations are a single instruction of the host's.
+#pragma once
+
+#include "sim/jit/gang.h"
+
+namespace brooksim::jit {
+
+Ref emit_literal(const Gang& gang, core::Kind kind, core::Bits bits);
+
+/// A primitive. Operands beyond its arity are ignored.
+Ref emit_operation(const Gang& gang, core::Op op, Ref a, Ref b, Ref c);
+
+/// The integer with the bits of a float or double; any other value as it is.
+Ref bits_of(const Ir& ir, Ref value);
+
+} // namespace brooksim::jit

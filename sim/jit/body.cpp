@@ -1,0 +1,191 @@
+// Control flow. Where all lanes agree, it is ordinary branches. Where they may not, the construct
+// is *divergent*: the gang runs each part that any lane needs, under a mask, and lanes that are
+// done with it wait at its end. No block is entered with an empty mask, but for the small harmless
+// ones that cost less than a branch.
+
+#include "sim/jit/body.h"
+
+#include "grammar/match.h"
+#include "sim/jit/statements.h"
+#include "sim/jit/traits.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace brooksim::jit {
+namespace {
+
+using namespace core;
+
+/// In operations on vectors. A mispredicted branch costs about this much.
+constexpr std::size_t branchless_limit = 32;
+
+bool ends_in_leave(const Block& block) {
+  return !block.empty() && std::holds_alternative<Leave>(block.back().node);
+}
+
+class ControlFlow {
+public:
+  ControlFlow(const Gang& gang, const Kernel& kernel, const Variations& variations,
+              Statements& statements)
+      : gang_(gang), ir_(gang.ir), variations_(variations), statements_(statements),
+        mask_(statements.mask), exits_(kernel.label_count) {}
+
+  void block(const Block& block) {
+    for (const Stmt& stmt : block)
+      statement(stmt);
+  }
+
+private:
+  struct Exit {
+    IrBlock block;
+    unsigned depth;              ///< The regions around this one.
+    std::optional<Slot> arrived; ///< The lanes that wait there, if the region is divergent.
+  };
+
+  static constexpr unsigned no_escape = std::numeric_limits<unsigned>::max();
+
+  void statement(const Stmt& stmt) {
+    match(
+        stmt.node,
+        [&](const If& branch) {
+          if (variations_[branch.condition].is_uniform())
+            uniform_if(branch);
+          else
+            divergent_if(branch);
+        },
+        [&](const Region& inner) { region(inner); },
+        [&](const Leave& leave) {
+          ir_.jump(depart(leave).arrived ? when_empty_ : exits_[index(leave.label)].block);
+          ir_.enter(ir_.new_block());
+        },
+        [&](const auto& simple) { statements_.emit(simple); });
+  }
+
+  void uniform_if(const If& branch) {
+    ir_.when(
+        statements_.lanes(branch.condition)[0], Odds::Unknown, [&] { block(branch.then_block); },
+        [&] { block(branch.else_block); });
+  }
+
+  void divergent_if(const If& branch) {
+    const Lanes& condition = statements_.lanes(branch.condition);
+    divergent([&](const Lanes& entry, const Slot& arrived) {
+      arm(branch.then_block, gang_.both(entry, condition), arrived);
+      arm(branch.else_block, gang_.both(entry, gang_.complement(condition)), arrived);
+    });
+  }
+
+  void arm(const Block& body, const Lanes& mask, const Slot& arrived) {
+    mask_.set(mask);
+    if (branchless_cost(body) * gang_.vectors <= branchless_limit) {
+      const bool leaves = ends_in_leave(body);
+      std::for_each(body.begin(), body.end() - leaves, [&](const Stmt& stmt) { statement(stmt); });
+      if (leaves)
+        depart(std::get<Leave>(body.back().node));
+      else
+        join(arrived);
+      return;
+    }
+    IrBlock end = ir_.new_block();
+    IrBlock outer = std::exchange(when_empty_, end);
+    ir_.proceed_if(gang_.any(mask), end);
+    block(body);
+    join(arrived);
+    ir_.continue_in(end);
+    when_empty_ = outer;
+  }
+
+  void region(const Region& region) {
+    Exit& exit = exits_[index(region.label)] = {ir_.new_block(), depth_};
+    const auto run = [&] {
+      IrBlock top = ir_.new_block();
+      ir_.continue_in(top);
+      ++depth_;
+      block(region.body);
+      --depth_;
+      if (!region.repeats && exit.arrived)
+        join(*exit.arrived);
+      ir_.jump(region.repeats ? top : exit.block);
+      ir_.enter(exit.block);
+    };
+    if (!variations_.divergent_regions[index(region.label)])
+      return run();
+    divergent([&](const Lanes& /*entry*/, const Slot& arrived) {
+      exit.arrived = arrived;
+      IrBlock outer = std::exchange(when_empty_, exit.block);
+      run();
+      when_empty_ = outer;
+    });
+  }
+
+  /// Emits a divergent construct, whose lanes gather in `arrived`, and goes on with them.
+  template <class Body>
+  void divergent(const Body& body) {
+    const Lanes entry = mask_.get();
+    const Slot arrived(gang_, Kind::Bool, false);
+    arrived.clear();
+    const unsigned earlier = std::exchange(outermost_left_, no_escape);
+    body(entry, arrived);
+    const bool lanes_escape = outermost_left_ < depth_;
+    outermost_left_ = std::min(earlier, outermost_left_);
+    mask_.set(lanes_escape ? arrived.get() : entry);
+    if (lanes_escape)
+      ir_.proceed_if(gang_.any(mask_.get()), when_empty_);
+  }
+
+  void join(const Slot& arrived) const { arrived.set(gang_.either(arrived.get(), mask_.get())); }
+
+  /// Notes that the running lanes leave.
+  const Exit& depart(const Leave& leave) {
+    const Exit& exit = exits_[index(leave.label)];
+    outermost_left_ = std::min(outermost_left_, exit.depth);
+    if (exit.arrived)
+      join(*exit.arrived);
+    return exit;
+  }
+
+  /// What it costs to run a block whatever the mask; more than the limit if that cannot be done.
+  static std::size_t branchless_cost(const Block& block) {
+    constexpr std::size_t never = branchless_limit + 1;
+    std::size_t cost = 0;
+    for (auto stmt = block.begin(); stmt != block.end() && cost < never; ++stmt)
+      cost += match(
+          stmt->node,
+          [](const Let& let) -> std::size_t {
+            const auto* apply = std::get_if<Apply>(&let.definition);
+            return apply ? cost_of(apply->op) : 0;
+          },
+          [](const If& branch) {
+            const bool leaves =
+                ends_in_leave(branch.then_block) || ends_in_leave(branch.else_block);
+            return leaves ? never
+                          : branchless_cost(branch.then_block) + branchless_cost(branch.else_block);
+          },
+          [](const Write&) -> std::size_t { return 1; },
+          [](const Declare&) -> std::size_t { return 0; },
+          [](const Leave&) -> std::size_t { return 0; }, [](const auto&) { return never; });
+    return cost;
+  }
+
+  const Gang& gang_;
+  const Ir& ir_;
+  const Variations& variations_;
+  Statements& statements_;
+  const Slot& mask_;
+  std::vector<Exit> exits_;      ///< By label.
+  IrBlock when_empty_ = nullptr; ///< The end of the innermost divergent arm or region.
+  unsigned depth_ = 0;
+  unsigned outermost_left_ = no_escape; ///< The least depth of a region that has been left.
+};
+
+} // namespace
+
+void emit_body(const Gang& gang, const Kernel& kernel, const Variations& variations,
+               const Specialization& specialization, const Surroundings& surroundings) {
+  Statements statements(gang, kernel, variations, specialization, surroundings);
+  ControlFlow(gang, kernel, variations, statements).block(kernel.body);
+}
+
+} // namespace brooksim::jit

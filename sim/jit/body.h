@@ -1,0 +1,23 @@
+// Emits a kernel's statements for one gang, with masks where its lanes part ways.
+#pragma once
+
+#include "sim/jit/memory.h"
+#include "sim/jit/variation.h"
+
+namespace brooksim::jit {
+
+/// What the code around the body provides.
+struct Surroundings {
+  std::vector<Surface> surfaces; ///< By memory.
+  Refs constants;
+  std::array<Operand, 3> position;
+  Operand position_in_group;
+  Ref count; ///< Of instances in the gang.
+  std::optional<Sink> sink;
+  Ir::Body barrier = [] {};
+};
+
+void emit_body(const Gang& gang, const core::Kernel& kernel, const Variations& variations,
+               const Specialization& specialization, const Surroundings& surroundings);
+
+} // namespace brooksim::jit

@@ -1,0 +1,65 @@
+// What the engine and its generated code agree on.
+#pragma once
+
+#include "sim/model/op.h"
+#include "sim/runtime/geometry.h"
+
+#include <compare>
+
+namespace brooksim::jit {
+
+inline constexpr unsigned max_gang_size = 64;       ///< So that a mask fits a 64-bit word.
+inline constexpr std::size_t max_element_size = 16; ///< In bytes, for all but a reduction's blocks.
+inline constexpr std::size_t cache_line = 64;
+
+/// What becomes of a store to the Scatter memory.
+enum class Scattering : std::uint8_t { Direct, ToSink };
+
+/// The facts about a launch that its code is compiled for. A kernel is compiled once for each set
+/// that it meets, which is seldom more than one.
+struct Specialization {
+  unsigned vectors = 1;   ///< In a gang.
+  bool contained = true;  ///< The domain lies inside every Input and Output.
+  bool along_rows = true; ///< No gang passes from one row to the next. Only a wavefront might.
+  bool streaming = false; ///< Whole gangs are aligned in the Outputs, and go past the caches.
+  Scattering scattering = Scattering::Direct;
+
+  auto operator<=>(const Specialization&) const = default;
+};
+
+/// Where a memory's elements are. Only a contained Input or Output may have gaps between its rows.
+struct Binding {
+  std::byte* data;
+  std::size_t row_bytes, plane_bytes;
+  Extent extent;
+};
+
+/// One Store statement, as one gang ran it.
+struct GangStore {
+  std::uint64_t lanes; ///< A bit for each lane that stores.
+  std::uint64_t
+      first_instance;         ///< Of lane 0. It grows in the order in which instances must commit.
+  std::uint32_t components;   ///< A bit for each component that is given.
+  const std::uint32_t* cells; ///< By lane: the number of the element.
+  const std::byte* elements;  ///< By lane, packed.
+};
+
+/// The argument of a compiled kernel: a part of a launch.
+struct Tile {
+  const Binding* bindings;
+  const core::Bits* constants;
+  /// Without groups, the instances to run, all in one plane. With them, the launch's domain.
+  Box box;
+  /// Instances that run together; less than the gang's size leaves the other lanes idle.
+  std::uint32_t gang_size;
+  std::uint32_t first_group, groups;
+  std::uint32_t zero; ///< A zero that LLVM cannot see through.
+  std::byte* frames;  ///< Room for the wavefronts that wait at a barrier, aligned to a cache line.
+  void* sink;
+  void (*send)(void* sink, const GangStore* store);
+};
+
+/// Runs a tile. Returns the size that `frames` must have; a tile of no groups asks only for that.
+using Entry = std::size_t (*)(const Tile*);
+
+} // namespace brooksim::jit

@@ -1,0 +1,290 @@
+// Without groups, gangs sweep the rows of a tile. With them, each gang is a wavefront. If the
+// wavefronts of a group must wait for each other, each is a coroutine that suspends at a barrier,
+// and they are resumed in turn. LLVM works out which values a suspended one has to keep.
+
+#include "sim/jit/codegen.h"
+
+#include "sim/jit/arithmetic.h"
+#include "sim/jit/body.h"
+#include "sim/model/walk.h"
+#include "sim/runtime/shape.h"
+
+#include <utility>
+
+namespace brooksim::jit {
+namespace {
+
+using namespace core;
+
+/// The bytes of one component of a Shared memory. A load may read a gang's worth past its end.
+std::size_t plane_size(const MemoryInfo& memory) {
+  constexpr std::size_t overrun = 5 * wavefront_size;
+  return round_up((memory.shared_length + overrun) * size_of(memory.format.scalar), cache_line);
+}
+
+/// The planes of all Shared memories, laid end to end.
+std::size_t shared_size(const Kernel& kernel) {
+  std::size_t size = 0;
+  for (const MemoryInfo& memory : kernel.memories)
+    if (memory.access == Access::Shared)
+      size += memory.format.width * plane_size(memory);
+  return size;
+}
+
+bool has_barrier(const Kernel& kernel) {
+  bool found = false;
+  for_each_statement(
+      kernel.body, [&](const Stmt& stmt) { found |= std::holds_alternative<Barrier>(stmt.node); });
+  return found;
+}
+
+/// A function whose first parameter is the Tile, while it is being written.
+class Function {
+public:
+  Function(Ir& ir, const Target& target, unsigned vectors, const char* name, IrType result,
+           std::vector<IrType> parameters)
+      : ir(ir), value(ir.begin_function(name, result, std::move(parameters))),
+        gang{ir, target, vectors, field(ir.i32, offsetof(Tile, zero))} {
+    ir.add_attribute(value, "nounwind");
+    ir.add_attribute(value, "denormal-fp-math", "preserve-sign,preserve-sign");
+    ir.add_attribute(value, "prefer-vector-width", "512");
+  }
+
+  Ref parameter(unsigned position) const { return LLVMGetParam(value, position); }
+
+  Ref field(IrType type, std::size_t offset) const {
+    return ir.load(type, ir.advance(parameter(0), offset));
+  }
+
+  std::array<Ref, 3> triple(Ref address, std::size_t offset) const {
+    const auto at = [&](std::size_t axis) {
+      return ir.load(ir.i32, ir.advance(address, offset + 4 * axis));
+    };
+    return {at(0), at(1), at(2)};
+  }
+
+  std::array<Ref, 3> origin() const { return triple(parameter(0), offsetof(Tile, box.origin)); }
+  std::array<Ref, 3> extent() const { return triple(parameter(0), offsetof(Tile, box.extent)); }
+
+  Ir& ir;
+  const Ref value;
+  const Gang gang;
+};
+
+class Generator {
+public:
+  Generator(Ir& ir, const Kernel& kernel, const Specialization& specialization,
+            const Target& target)
+      : ir_(ir), kernel_(kernel), specialization_(specialization), target_(target),
+        variations_(find_variations(kernel, specialization.along_rows)),
+        wavefronts_(round_up(kernel.group_size, wavefront_size) / wavefront_size) {}
+
+  Ref generate() {
+    Ref coroutine = wavefronts_ > 1 && has_barrier(kernel_) ? wavefront_coroutine() : nullptr;
+    const Function entry = begin("kernel", ir_.i64, {ir_.pointer});
+    Ref frames_size = ir_.int64(0);
+    if (kernel_.group_size == 0)
+      rows(entry);
+    else if (coroutine)
+      frames_size = interleaved_wavefronts(entry, coroutine);
+    else
+      wavefronts_in_turn(entry);
+    if (specialization_.streaming && target_.vectors != VectorSet::Neon)
+      ir_.intrinsic("llvm.x86.sse.sfence", {}, {});
+    LLVMBuildRet(ir_.builder(), frames_size);
+    return entry.value;
+  }
+
+private:
+  Function begin(const char* name, IrType result, std::vector<IrType> parameters) {
+    return {ir_, target_, specialization_.vectors, name, result, std::move(parameters)};
+  }
+
+  /// Reads all that stays the same throughout a tile. LLVM drops what is not used.
+  Surroundings surroundings(const Function& function, Ref shared) const {
+    Surroundings result;
+    Ref binding = function.field(ir_.pointer, offsetof(Tile, bindings));
+    for (const MemoryInfo& memory : kernel_.memories) {
+      Surface& surface = result.surfaces.emplace_back(Surface{memory.format});
+      if (memory.access == Access::Shared) {
+        surface.extent = {ir_.int32(memory.shared_length), ir_.int32(1), ir_.int32(1)};
+        for (unsigned c = 0; c < memory.format.width; ++c)
+          surface.planes.push_back(std::exchange(shared, ir_.advance(shared, plane_size(memory))));
+        continue;
+      }
+      surface.planes = {ir_.load(ir_.pointer, ir_.advance(binding, offsetof(Binding, data)))};
+      surface.extent = function.triple(binding, offsetof(Binding, extent));
+      surface.row_bytes = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, row_bytes)));
+      surface.plane_bytes = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, plane_bytes)));
+      binding = ir_.advance(binding, sizeof(Binding));
+    }
+    Ref constants = function.field(ir_.pointer, offsetof(Tile, constants));
+    for (std::size_t slot = 0; slot < kernel_.constants.size(); ++slot)
+      result.constants.push_back(ir_.load(function.gang.type(kernel_.constants[slot]),
+                                          ir_.advance(constants, slot * sizeof(Bits))));
+    if (specialization_.scattering == Scattering::ToSink)
+      result.sink = {function.field(ir_.pointer, offsetof(Tile, sink)),
+                     function.field(ir_.pointer, offsetof(Tile, send)), nullptr};
+    return result;
+  }
+
+  Operand counting_from(const Gang& gang, Ref first) const {
+    return {gang.counting_from(first), Progression{first, 1, ir_.truth(true)}};
+  }
+
+  Ref at_most(Ref a, Ref b) const { return ir_.intrinsic("llvm.umin", {a, b}); }
+  Ref wide(Ref value) const { return ir_.cast(LLVMZExt, value, ir_.i64); }
+
+  void rows(const Function& function) const {
+    const Gang& gang = function.gang;
+    Surroundings around = surroundings(function, nullptr);
+    const std::array origin = function.origin();
+    const std::array extent = function.extent();
+    Ref gang_size = function.field(ir_.i32, offsetof(Tile, gang_size));
+    ir_.count(extent[1], ir_.int32(1), [&](Ref row) {
+      ir_.count(extent[0], gang_size, [&](Ref column) {
+        around.position = {counting_from(gang, ir_.add(origin[0], column)),
+                           Operand{{ir_.add(origin[1], row)}}, Operand{{origin[2]}}};
+        around.position_in_group = counting_from(gang, ir_.int32(0));
+        around.count = at_most(gang_size, ir_.subtract(extent[0], column));
+        if (around.sink)
+          around.sink->first_instance =
+              ir_.add(ir_.multiply(wide(row), wide(extent[0])), wide(column));
+        emit_body(gang, kernel_, variations_, specialization_, around);
+      });
+    });
+  }
+
+  void wavefront(const Function& function, Surroundings around, Ref group, Ref number) const {
+    const Gang& gang = function.gang;
+    Ref group_size = ir_.int32(kernel_.group_size);
+    Ref in_group = ir_.multiply(number, ir_.int32(wavefront_size));
+    Ref first = ir_.add(ir_.multiply(group, group_size), in_group);
+    around.position_in_group = counting_from(gang, in_group);
+    around.count = kernel_.group_size % wavefront_size == 0
+                       ? ir_.int32(wavefront_size)
+                       : at_most(ir_.int32(wavefront_size), ir_.subtract(group_size, in_group));
+    if (around.sink)
+      around.sink->first_instance = wide(first);
+
+    const auto divided = [&](Op op, const Lanes& a, Ref b) {
+      return gang.map([&](Ref x, Ref y) { return emit_operation(gang, op, x, y, y); }, a, Lanes{b});
+    };
+    const std::array extent = function.extent();
+    const Lanes instance = specialization_.along_rows ? Lanes{first} : gang.counting_from(first);
+    const Lanes x = divided(Op::RemainderUnsigned, instance, extent[0]);
+    const Lanes row = divided(Op::DivideUnsigned, instance, extent[0]);
+    around.position = {specialization_.along_rows ? counting_from(gang, x[0]) : Operand{x},
+                       Operand{divided(Op::RemainderUnsigned, row, extent[1])},
+                       Operand{divided(Op::DivideUnsigned, row, extent[1])}};
+    emit_body(gang, kernel_, variations_, specialization_, around);
+  }
+
+  void for_each_group(const Function& entry, Ref shared,
+                      const std::function<void(Ref)>& body) const {
+    Ref first = entry.field(ir_.i32, offsetof(Tile, first_group));
+    Ref groups = entry.field(ir_.i32, offsetof(Tile, groups));
+    ir_.when(ir_.compare(LLVMIntNE, groups, ir_.int32(0)), Odds::Likely, [&] {
+      ir_.count(groups, ir_.int32(1), [&](Ref offset) {
+        LLVMBuildMemSet(ir_.builder(), shared, LLVMConstNull(ir_.i8),
+                        ir_.int64(shared_size(kernel_)), cache_line);
+        body(ir_.add(first, offset));
+      });
+    });
+  }
+
+  void for_each_wavefront(const std::function<void(Ref)>& body) const {
+    ir_.count(ir_.int32(wavefronts_), ir_.int32(1), body);
+  }
+
+  void wavefronts_in_turn(const Function& entry) const {
+    Ref shared = ir_.local_bytes(shared_size(kernel_));
+    const Surroundings around = surroundings(entry, shared);
+    for_each_group(entry, shared, [&](Ref group) {
+      for_each_wavefront([&](Ref number) { wavefront(entry, around, group, number); });
+    });
+  }
+
+  /// Writes `size wavefront(tile, shared, group, number, frame)`, which runs to its first barrier.
+  /// Given no frame, it only returns the size of one.
+  Ref wavefront_coroutine() {
+    const Function function =
+        begin("wavefront", ir_.i64, {ir_.pointer, ir_.pointer, ir_.i32, ir_.i32, ir_.pointer});
+    ir_.add_attribute(function.value, "presplitcoroutine");
+    LLVMSetLinkage(function.value, LLVMInternalLinkage);
+    Ref null = LLVMConstNull(ir_.pointer);
+    Ref no_token = LLVMConstNull(LLVMTokenTypeInContext(ir_.context()));
+    Ref id = ir_.intrinsic("llvm.coro.id", {}, {ir_.int32(cache_line), null, null, null});
+    Ref frame_size = ir_.intrinsic("llvm.coro.size", {ir_.i64}, {});
+    IrBlock finish = ir_.new_block();
+    IrBlock suspended = ir_.new_block();
+    ir_.proceed_if(ir_.compare(LLVMIntNE, function.parameter(4), null), finish, Odds::Likely);
+    Ref handle = ir_.intrinsic("llvm.coro.begin", {}, {id, function.parameter(4)});
+
+    const auto suspend = [&](bool is_final) {
+      Ref outcome = ir_.intrinsic("llvm.coro.suspend", {}, {no_token, ir_.truth(is_final)});
+      IrBlock resumed = ir_.new_block();
+      LLVMAddCase(LLVMBuildSwitch(ir_.builder(), outcome, suspended, 1), LLVMConstNull(ir_.i8),
+                  resumed);
+      ir_.enter(resumed);
+    };
+    Surroundings around = surroundings(function, function.parameter(1));
+    around.barrier = [&] { suspend(false); };
+    wavefront(function, around, function.parameter(2), function.parameter(3));
+    suspend(true);
+    LLVMBuildUnreachable(ir_.builder());
+
+    ir_.enter(suspended);
+    ir_.intrinsic("llvm.coro.end", {}, {handle, ir_.truth(false), no_token});
+    ir_.continue_in(finish);
+    LLVMBuildRet(ir_.builder(), frame_size);
+    return function.value;
+  }
+
+  /// Returns the size of all the frames.
+  Ref interleaved_wavefronts(const Function& entry, Ref coroutine) const {
+    Ref shared = ir_.local_bytes(shared_size(kernel_));
+    const auto start = [&](Ref group, Ref number, Ref frame) {
+      return ir_.call(ir_.i64, coroutine, {entry.parameter(0), shared, group, number, frame});
+    };
+    Ref size = start(ir_.int32(0), ir_.int32(0), LLVMConstNull(ir_.pointer));
+    size = ir_.both(ir_.add(size, ir_.int64(cache_line - 1)), ir_.int64(-cache_line));
+    Ref frames = entry.field(ir_.pointer, offsetof(Tile, frames));
+    const auto frame_of = [&](Ref number) {
+      return ir_.advance(frames, ir_.multiply(wide(number), size));
+    };
+
+    Ref any_resumed = ir_.local(ir_.i1);
+    for_each_group(entry, shared, [&](Ref group) {
+      for_each_wavefront([&](Ref number) { start(group, number, frame_of(number)); });
+      IrBlock round = ir_.new_block();
+      ir_.continue_in(round);
+      ir_.store(ir_.truth(false), any_resumed);
+      for_each_wavefront([&](Ref number) {
+        Ref frame = frame_of(number);
+        ir_.when(ir_.complement(ir_.intrinsic("llvm.coro.done", {}, {frame})), Odds::Likely, [&] {
+          ir_.intrinsic("llvm.coro.resume", {}, {frame});
+          ir_.store(ir_.truth(true), any_resumed);
+        });
+      });
+      ir_.proceed_if(ir_.complement(ir_.get(any_resumed)), round);
+    });
+    return ir_.multiply(size, ir_.int64(wavefronts_));
+  }
+
+  Ir& ir_;
+  const Kernel& kernel_;
+  const Specialization& specialization_;
+  const Target& target_;
+  const Variations variations_;
+  const std::uint32_t wavefronts_; ///< In a group.
+};
+
+} // namespace
+
+Ref generate(Ir& ir, const Kernel& kernel, const Specialization& specialization,
+             const Target& target) {
+  return Generator(ir, kernel, specialization, target).generate();
+}
+
+} // namespace brooksim::jit

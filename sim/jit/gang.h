@@ -1,0 +1,65 @@
+// A gang is the instances that run together: one to several vector registers' worth. Several give
+// the processor independent work to overlap, and share the cost of all that is uniform.
+#pragma once
+
+#include "sim/jit/ir.h"
+#include "sim/jit/target.h"
+#include "sim/model/op.h"
+
+namespace brooksim::jit {
+
+/// One value in every instance of a gang: a single scalar if it is uniform, or else one vector for
+/// each part of the gang. A mask is such a value, of Bools.
+using Lanes = Refs;
+
+inline bool is_uniform(const Lanes& lanes) { return !is_vector(lanes[0]); }
+
+struct Gang {
+  Ir& ir;
+  const Target& target;
+  unsigned vectors;
+  Ref opaque_zero; ///< Tile::zero.
+
+  unsigned lanes() const { return target.lanes(); }
+  unsigned size() const { return vectors * lanes(); }
+
+  IrType type(core::Kind kind) const;
+  IrType vector_of(IrType scalar) const { return LLVMVectorType(scalar, lanes()); }
+
+  /// As vectors, even if it is uniform.
+  Lanes spread(const Lanes& value) const;
+
+  /// Applies `function` once to uniform operands, or else to each part of them.
+  template <class Function, class... Operands>
+  Lanes map(const Function& function, const Operands&... operands) const {
+    if ((is_uniform(operands) && ...))
+      return {function(operands[0]...)};
+    return [&](const auto&... wide) {
+      Lanes result;
+      for (unsigned part = 0; part < vectors; ++part)
+        result.push_back(function(wide[part]...));
+      return result;
+    }(spread(operands)...);
+  }
+
+  /// `first`, `first` + 1, ...
+  Lanes counting_from(Ref first) const;
+
+  /// The mask of the lanes below `count`.
+  Lanes first_lanes(Ref count) const;
+  Lanes both(const Lanes& a, const Lanes& b) const;
+  Lanes either(const Lanes& a, const Lanes& b) const;
+  Lanes complement(const Lanes& mask) const;
+  Ref any(const Lanes& mask) const;
+  Ref all(const Lanes& mask) const;
+  /// A 64-bit word with a bit for each lane.
+  Ref bits(const Lanes& mask) const;
+
+  /// Reads a gang's worth of packed elements, each of `width` scalars. Returns each component.
+  std::vector<Lanes> load_packed(Ref address, IrType scalar, unsigned width) const;
+  /// The reverse. With `streaming`, the address is aligned and the data bypass the caches.
+  void store_packed(Ref address, const std::vector<Lanes>& components,
+                    bool streaming = false) const;
+};
+
+} // namespace brooksim::jit

@@ -1,0 +1,257 @@
+// Nothing decided here can change a result. Only a scatter makes the order of instances visible,
+// and Order says how that order is kept.
+
+#include "sim/jit/launch.h"
+
+#include "sim/jit/collisions.h"
+#include "sim/jit/scatter_sinks.h"
+#include "sim/jit/tiling.h"
+
+namespace brooksim::jit {
+namespace {
+
+using core::Access;
+
+constexpr std::size_t cycles_worth_sharing = 60'000;
+constexpr std::size_t cycles_per_tile = 16'000;
+constexpr std::size_t tiles_per_thread = 8; ///< At least, so that uneven work evens out.
+constexpr std::size_t column_height = 64;   ///< Of a tile, where Traits::shares_columns.
+/// Streams this large will have left the cache before the next kernel wants them.
+constexpr std::size_t bytes_worth_streaming = std::size_t{48} << 20;
+
+enum class Order {
+  Any,    ///< No two instances meet.
+  Gangs,  ///< One gang after another.
+  Lanes,  ///< One instance after another.
+  Logged, ///< See scatter_through_logs().
+  InTurn, ///< See scatter_in_turn().
+};
+
+class Launcher {
+public:
+  Launcher(Machine& machine, Program& program, const Launch& launch)
+      : machine_(machine), program_(program), launch_(launch), kernel_(program.kernel),
+        traits_(program.traits), lanes_(machine.compiler.target.lanes()), domain_(launch.domain),
+        instances_(has_groups() ? std::size_t{launch.groups} * kernel_.group_size
+                                : volume(launch.domain.extent)),
+        is_large_(machine.options.always_large ||
+                  instances_ / lanes_ * traits_.cost >= cycles_worth_sharing) {
+    bindings_.reserve(launch.buffers.size());
+    for (const Buffer* buffer : launch.buffers)
+      bindings_.push_back(binding_of(*buffer));
+  }
+
+  void run() {
+    if (instances_ == 0)
+      return;
+    join_rows();
+    const Order order = choose_order();
+    const Specialization specialization = specialize(order);
+    const Code& code = program_.code(specialization);
+    const std::uint32_t gang_size = specialization.vectors * lanes_;
+    const Tiling tiling = cut(order, gang_size);
+
+    const auto tile = [&](std::size_t number) {
+      const Box box = tiling[number];
+      return Tile{.bindings = bindings_.data(),
+                  .constants = launch_.constants.data(),
+                  .box = has_groups() ? domain_ : box,
+                  .gang_size = order == Order::Lanes ? 1 : gang_size,
+                  .first_group = box.origin[0],
+                  .groups = box.extent[0]};
+    };
+    const auto run_tiles = [&](std::size_t first, std::size_t last) {
+      Runner runner(code);
+      for (std::size_t number = first; number < last; ++number)
+        runner.run(tile(number));
+    };
+
+    if (specialization.scattering == Scattering::ToSink) {
+      const OrderedLaunch ordered{tiling.count(), tile,
+                                  [&](const Tile& one) { Runner(code).run(one); },
+                                  *launch_.buffers[index(*traits_.scatter)], has_groups()};
+      order == Order::Logged ? scatter_through_logs(ordered, machine_.workers)
+                             : scatter_in_turn(ordered);
+    } else if (order != Order::Any) {
+      run_tiles(0, tiling.count());
+    } else if (is_large_) {
+      machine_.workers.share(tiling.count(), std::ref(run_tiles));
+    } else {
+      machine_.workers.share_if_slow(tiling.count(), std::ref(run_tiles));
+    }
+  }
+
+private:
+  /// Runs tiles on one thread.
+  class Runner {
+  public:
+    explicit Runner(const Code& code)
+        : entry_(code.entry), frames_(code.frames_size / cache_line) {}
+
+    void run(Tile tile) {
+      tile.frames = reinterpret_cast<std::byte*>(frames_.data());
+      entry_(&tile);
+    }
+
+  private:
+    struct alignas(cache_line) Line {
+      std::array<std::byte, cache_line> bytes;
+    };
+
+    Entry entry_;
+    std::vector<Line> frames_;
+    FlushToZero mode_;
+  };
+
+  bool has_groups() const { return kernel_.group_size != 0; }
+
+  /// Whether `test(access, buffer)` holds for every Input and Output.
+  template <class Test>
+  bool every_stream(const Test& test) const {
+    for (std::size_t memory = 0; memory < launch_.buffers.size(); ++memory) {
+      const Access access = kernel_.memories[memory].access;
+      if ((access == Access::Input || access == Access::Output) && !test(access, bindings_[memory]))
+        return false;
+    }
+    return true;
+  }
+
+  /// A kernel that cannot tell where rows end sees one long row, which leaves no lanes idle.
+  void join_rows() {
+    const auto matches = [&](Access, const Binding& stream) {
+      return stream.extent == domain_.extent;
+    };
+    if (has_groups() || traits_.uses_position || domain_.origin != Point{} ||
+        instances_ > UINT32_MAX / 2 || !every_stream(matches))
+      return;
+    domain_.extent = {static_cast<std::uint32_t>(instances_), 1, 1};
+    rows_are_joined_ = true;
+  }
+
+  /// A box that holds every instance's position.
+  Box positions() const {
+    if (!has_groups())
+      return launch_.domain;
+    const auto [width, height, depth] = domain_.extent;
+    const auto planes =
+        static_cast<std::uint32_t>(divide_up(instances_, std::size_t{width} * height));
+    return {{}, {width, height, planes}};
+  }
+
+  bool updates_in_place() const {
+    return !every_stream([&](Access access, const Binding& output) {
+      return access != Access::Output || every_stream([&](Access other, const Binding& input) {
+               return other != Access::Input || input.data != output.data;
+             });
+    });
+  }
+
+  Order choose_order() const {
+    if (!traits_.scatter)
+      return Order::Any;
+    if (!may_collide(kernel_, launch_, positions()))
+      return Order::Any;
+    const bool can_log = !traits_.loads_scatter && !updates_in_place();
+    if (has_groups())
+      return can_log ? Order::Logged : Order::InTurn;
+    if (traits_.loads_scatter || !traits_.scatters_once)
+      return can_log ? Order::Logged : Order::Lanes;
+    // A log costs as much as several direct stores.
+    const bool log_pays =
+        (is_large_ || traits_.has_loops) && machine_.workers.threads() > 1 &&
+        (traits_.cost * machine_.workers.threads() > 256 || machine_.options.always_large);
+    return can_log && log_pays ? Order::Logged : Order::Gangs;
+  }
+
+  Specialization specialize(Order order) const {
+    Specialization result;
+    const std::uint32_t width = domain_.extent[0];
+    if (has_groups()) {
+      const std::uint32_t size = kernel_.group_size;
+      result.vectors = core::wavefront_size / lanes_;
+      result.along_rows = instances_ <= width || width % size == 0 ||
+                          (width % core::wavefront_size == 0 && size % core::wavefront_size == 0);
+    } else {
+      result.vectors = order == Order::Lanes ? 1 : choose_vectors();
+    }
+
+    const Box box = positions();
+    result.contained =
+        rows_are_joined_ ||
+        (result.along_rows && every_stream([&](Access, const Binding& stream) {
+           for (unsigned axis = 0; axis < 3; ++axis)
+             if (std::size_t{box.origin[axis]} + box.extent[axis] > stream.extent[axis])
+               return false;
+           return true;
+         }));
+    result.streaming = result.contained && order == Order::Any && !has_groups() && should_stream();
+    if (order == Order::Logged || order == Order::InTurn)
+      result.scattering = Scattering::ToSink;
+    return result;
+  }
+
+  /// Fewer than the kernel could use, if rows are short or the threads would lack work.
+  unsigned choose_vectors() const {
+    if (machine_.options.vectors != 0)
+      return machine_.options.vectors;
+    unsigned vectors = traits_.vectors;
+    while (vectors > 1 && (domain_.extent[0] < vectors * lanes_ ||
+                           instances_ < std::size_t{vectors} * lanes_ * machine_.workers.threads()))
+      vectors /= 2;
+    return vectors;
+  }
+
+  bool should_stream() const {
+    std::size_t bytes = 0;
+    bool has_output = false;
+    const bool is_aligned = every_stream([&](Access access, const Binding& stream) {
+      const std::size_t element_size = stream.row_bytes / stream.extent[0];
+      bytes += instances_ * element_size;
+      has_output |= access == Access::Output;
+      const bool is_one_row = rows_are_joined_ || stream.extent[1] * stream.extent[2] == 1;
+      return access != Access::Output || (domain_.origin[0] * element_size % cache_line == 0 &&
+                                          (is_one_row || stream.row_bytes % cache_line == 0));
+    });
+    const bool is_long = bytes >= bytes_worth_streaming || machine_.options.always_large;
+    return is_aligned && has_output && is_long && !updates_in_place();
+  }
+
+  /// Of the domain, or of the groups as if they were a row.
+  Tiling cut(Order order, std::uint32_t gang_size) const {
+    std::size_t area = cycles_per_tile * lanes_ / (traits_.cost + 1);
+    if (is_large_)
+      area = std::min(area, instances_ / (tiles_per_thread * machine_.workers.threads()));
+    else if (traits_.has_loops)
+      area = gang_size;
+    if (order == Order::Logged)
+      area = std::min<std::size_t>(area, traits_.scatters_once ? 4096 : 512);
+
+    if (has_groups())
+      return {{{}, {launch_.groups, 1, 1}}, area / kernel_.group_size, 1};
+    if (order == Order::Any && is_large_ && traits_.shares_columns && domain_.extent[1] > 1) {
+      const std::size_t share = instances_ / (tiles_per_thread * machine_.workers.threads());
+      return {domain_, std::min(share, column_height * gang_size), gang_size, gang_size};
+    }
+    return {domain_, area, gang_size};
+  }
+
+  Machine& machine_;
+  Program& program_;
+  const Launch& launch_;
+  const core::Kernel& kernel_;
+  const Traits& traits_;
+  const unsigned lanes_;
+  Box domain_;
+  const std::size_t instances_;
+  const bool is_large_;
+  bool rows_are_joined_ = false;
+  std::vector<Binding> bindings_;
+};
+
+} // namespace
+
+void run_launch(Machine& machine, Program& program, const Launch& launch) {
+  Launcher(machine, program, launch).run();
+}
+
+} // namespace brooksim::jit

@@ -1,0 +1,31 @@
+// Sees through float arithmetic on indices.
+//
+// Brook+ programs index with floats, as in `image[indexof(result).xy + offset]`. Beside the vector
+// code for such a value goes scalar code that finds its first lane as an integer, and checks that
+// nothing was rounded. If it holds, a load needs neither the vector nor a clamp for each lane.
+// LLVM then drops whichever is unused, and hoists the checks that do not change in a loop.
+#pragma once
+
+#include "sim/jit/gang.h"
+
+namespace brooksim::jit {
+
+/// If `holds`, lane i of an Int or a Float is exactly `first` + i * `stride`. An Int wraps around.
+struct Progression {
+  Ref first;
+  int stride;
+  Ref holds;
+};
+
+/// A value of the kernel, as it has been emitted.
+struct Operand {
+  Lanes lanes;
+  std::optional<Progression> progression; ///< Only for one that is not uniform.
+};
+
+/// The progression of an operation for which find_variations() gave `stride`. `a` and `b` are its
+/// first and last operands.
+Progression emit_progression(const Gang& gang, core::Op op, int stride, const Operand& a,
+                             const Operand& b);
+
+} // namespace brooksim::jit

@@ -1,0 +1,217 @@
+// Pass by pass, a sum of 2^n elements would move three times its input through memory. Instead a
+// few passes are fused into a *stage*, which works in registers, and each tile goes through several
+// stages while it is in the cache. What is left, or has too large a factor, runs pass by pass.
+
+#include "sim/jit/reducer.h"
+
+#include "sim/jit/fuse_passes.h"
+#include "sim/jit/tiling.h"
+#include "sim/model/passes.h"
+#include "sim/runtime/host_engine.h"
+#include "sim/runtime/shape.h"
+
+namespace brooksim::jit {
+namespace {
+
+constexpr std::size_t elements_worth_compiling = 1 << 15;
+constexpr std::size_t elements_worth_fusing = 1 << 8; ///< Once that has begun.
+constexpr std::size_t elements_per_tile = 1 << 15;
+constexpr std::size_t max_stages = 3;
+constexpr std::size_t max_stage_block = 32;    ///< In elements.
+constexpr std::size_t max_stage_values = 4000; ///< In all its copies of the step.
+constexpr std::size_t max_row_scalars = 8; ///< Each doubling costs every vector another shuffle.
+
+Extent times(const Extent& a, const Extent& b) { return {a[0] * b[0], a[1] * b[1], a[2] * b[2]}; }
+
+/// The view of `whole` that starts at `corner`.
+Binding from_corner(Binding whole, Numeric format, const Point& corner) {
+  whole.data +=
+      corner[0] * size_of(format) + corner[1] * whole.row_bytes + corner[2] * whole.plane_bytes;
+  return whole;
+}
+
+/// Takes tiles through the stages, on one thread.
+class Pipeline {
+public:
+  struct Stage {
+    Entry entry;
+    Extent block;
+    Extent remaining; ///< The block of the stages that follow.
+  };
+
+  Pipeline(std::span<const Stage> stages, const Reduction& reduction, unsigned lanes)
+      : stages_(stages), reduction_(reduction), lanes_(lanes),
+        scratch_(stages.size() * reduction.input.size()) {}
+
+  /// `tile` is a part of the last stage's output.
+  void run(const Box& tile, std::span<const Binding> input, std::span<const Binding> output) {
+    const std::size_t leaves = input.size();
+    const Extent whole_block = times(stages_[0].block, stages_[0].remaining);
+    sources_.clear();
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf)
+      sources_.push_back(from_corner(input[leaf], format(leaf), times(tile.origin, whole_block)));
+
+    for (std::size_t number = 0; number < stages_.size(); ++number) {
+      const Extent extent = times(tile.extent, stages_[number].remaining);
+      bind_rows(stages_[number].block);
+      for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
+        sources_[leaf] = number + 1 == stages_.size()
+                             ? from_corner(output[leaf], format(leaf), tile.origin)
+                             : temporary(scratch_[number * leaves + leaf], format(leaf), extent);
+        bindings_.push_back(sources_[leaf]);
+      }
+      for (std::uint32_t z = 0; z < extent[2]; ++z) {
+        const Tile plane{.bindings = bindings_.data(),
+                         .constants = reduction_.constants.data(),
+                         .box = {{0, 0, z}, {extent[0], extent[1], 1}},
+                         .gang_size = lanes_};
+        stages_[number].entry(&plane);
+      }
+    }
+  }
+
+private:
+  struct Scratch {
+    std::unique_ptr<std::byte[]> bytes;
+    std::size_t size = 0;
+  };
+
+  Numeric format(std::size_t leaf) const { return reduction_.input[leaf]->format; }
+
+  /// Binds the Inputs of fuse_passes(): one for each row of a block.
+  void bind_rows(const Extent& block) {
+    bindings_.clear();
+    for (std::uint32_t z = 0; z < block[2]; ++z)
+      for (std::uint32_t y = 0; y < block[1]; ++y)
+        for (std::size_t leaf = 0; leaf < sources_.size(); ++leaf) {
+          Binding& row =
+              bindings_.emplace_back(from_corner(sources_[leaf], format(leaf), {0, y, z}));
+          row.row_bytes *= block[1];
+          row.plane_bytes *= block[2];
+        }
+  }
+
+  static Binding temporary(Scratch& scratch, Numeric format, const Extent& extent) {
+    const std::size_t size = volume(extent) * size_of(format) + HostBuffer::slack + cache_line;
+    if (scratch.size < size)
+      scratch = {std::make_unique_for_overwrite<std::byte[]>(size), size};
+    const auto address = reinterpret_cast<std::uintptr_t>(scratch.bytes.get());
+    return packed_binding(scratch.bytes.get() + (round_up(address, cache_line) - address), format,
+                          extent);
+  }
+
+  std::span<const Stage> stages_;
+  const Reduction& reduction_;
+  unsigned lanes_;
+  std::vector<Scratch> scratch_; ///< By stage and leaf.
+  std::vector<Binding> sources_, bindings_;
+  FlushToZero mode_;
+};
+
+} // namespace
+
+void Reducer::run(Engine& engine, const Reduction& reduction) {
+  Reduction rest = reduction;
+  std::vector<std::unique_ptr<Buffer>> temporaries;
+  std::vector<Buffer*> partial_results;
+  std::size_t threshold = machine_.options.always_large ? 0 : elements_worth_compiling;
+
+  while (volume(rest.input[0]->extent) >= threshold) {
+    const std::vector<Stage> stages = plan_stages(rest);
+    std::size_t passes = 0;
+    for (const Stage& stage : stages)
+      passes += stage.size();
+    if (passes == 0)
+      break;
+    if (passes == rest.passes.size())
+      return run_stages(stages, rest, rest.output);
+
+    std::vector<Buffer*> output;
+    for (const Buffer* input : rest.input) {
+      temporaries.push_back(engine.allocate(input->format, rest.passes[passes - 1].output));
+      output.push_back(temporaries.back().get());
+    }
+    run_stages(stages, rest, output);
+    partial_results = std::move(output);
+    rest.input = partial_results;
+    rest.passes = rest.passes.subspan(passes);
+    threshold = std::min(threshold, elements_worth_fusing);
+  }
+
+  if (!any_pass_)
+    any_pass_ = std::make_unique<Program>(fold_blocks(step_), machine_.compiler);
+  reduce_by_passes(engine, *any_pass_, rest);
+}
+
+std::vector<Reducer::Stage> Reducer::plan_stages(const Reduction& reduction) const {
+  std::vector<Stage> stages;
+  Extent input = reduction.input[0]->extent;
+  for (const ReductionPass& pass : reduction.passes) {
+    const Extent needed = times(pass.output, pass.factor);
+    const bool is_last = &pass == &reduction.passes.back();
+    const bool is_regular = pass.domain == Box{{}, pass.output} && needed == input &&
+                            (!is_last || reduction.output[0]->extent == pass.output);
+    if (!is_regular || !fits_one_kernel({pass.factor}))
+      break;
+    Stage longer = stages.empty() ? Stage{} : stages.back();
+    longer.push_back(pass.factor);
+    if (!stages.empty() && fits_one_kernel(longer))
+      stages.back() = std::move(longer);
+    else if (stages.size() < max_stages)
+      stages.push_back({pass.factor});
+    else
+      break;
+    input = pass.output;
+  }
+  return stages;
+}
+
+bool Reducer::fits_one_kernel(const Stage& stage) const {
+  const Extent block = block_of(stage);
+  const unsigned lanes = machine_.compiler.target.lanes();
+  const auto row_fits = [&](const core::MemoryInfo& memory) {
+    return (stage.size() == 1 || block[0] * memory.format.width <= max_row_scalars) &&
+           block[0] * size_of(memory.format) * lanes <= HostBuffer::slack;
+  };
+  return volume(block) <= max_stage_block &&
+         volume(block) * step_.values.size() <= max_stage_values &&
+         std::ranges::all_of(step_.memories, row_fits);
+}
+
+Entry Reducer::entry_for(const Stage& stage) {
+  if (!entries_.contains(stage))
+    entries_[stage] = Program(fuse_passes(step_, stage), machine_.compiler).code({}).entry;
+  return entries_[stage];
+}
+
+void Reducer::run_stages(const std::vector<Stage>& stages, const Reduction& reduction,
+                         std::span<Buffer* const> output) {
+  std::vector<Pipeline::Stage> steps(stages.size());
+  Extent block{1, 1, 1};
+  for (std::size_t i = stages.size(); i-- > 0;) {
+    steps[i] = {entry_for(stages[i]), block_of(stages[i]), block};
+    block = times(block, steps[i].block);
+  }
+
+  // When only x shrinks, the rows may as well be one, which leaves no lanes idle.
+  const Extent& extent = output[0]->extent;
+  const Box domain{
+      {},
+      block[1] * block[2] == 1 ? Extent{static_cast<std::uint32_t>(volume(extent)), 1, 1} : extent};
+  std::vector<Binding> from, to;
+  for (std::size_t leaf = 0; leaf < output.size(); ++leaf) {
+    from.push_back(binding_of(*reduction.input[leaf]));
+    to.push_back(binding_of(*output[leaf]));
+  }
+
+  const std::size_t area = machine_.options.always_large ? 1 : elements_per_tile / volume(block);
+  const unsigned lanes = machine_.compiler.target.lanes();
+  const Tiling tiling(domain, area, lanes);
+  machine_.workers.share(tiling.count(), [&](std::size_t first, std::size_t last) {
+    Pipeline pipeline(steps, reduction, lanes);
+    for (std::size_t number = first; number < last; ++number)
+      pipeline.run(tiling[number], from, to);
+  });
+}
+
+} // namespace brooksim::jit

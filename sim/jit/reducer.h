@@ -1,0 +1,32 @@
+// Runs reductions, with every step in the order of the hardware's passes.
+#pragma once
+
+#include "sim/jit/program.h"
+
+namespace brooksim::jit {
+
+class Reducer : public Executable {
+public:
+  /// `step` outlives it.
+  Reducer(const core::Kernel& step, Machine& machine) : step_(step), machine_(machine) {}
+
+  /// `engine` owns the buffers.
+  void run(Engine& engine, const Reduction& reduction);
+
+private:
+  /// Neighbouring passes that one kernel does in registers.
+  using Stage = std::vector<Extent>;
+
+  std::vector<Stage> plan_stages(const Reduction& reduction) const;
+  bool fits_one_kernel(const Stage& stage) const;
+  void run_stages(const std::vector<Stage>& stages, const Reduction& reduction,
+                  std::span<Buffer* const> output);
+  Entry entry_for(const Stage& stage);
+
+  const core::Kernel& step_;
+  Machine& machine_;
+  std::unique_ptr<Program> any_pass_;
+  std::map<Stage, Entry> entries_;
+};
+
+} // namespace brooksim::jit

@@ -1,0 +1,172 @@
+// A log sorts its stores into bins by address, so that committing is parallel too: each bin goes to
+// one thread, which takes the logs in order.
+
+#include "sim/jit/scatter_sinks.h"
+
+#include "sim/jit/program.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <unordered_map>
+
+namespace brooksim::jit {
+namespace {
+
+constexpr std::size_t bin_count = 16;
+constexpr std::uint32_t cells_per_stripe = 1024; ///< Bins take stripes in turn.
+constexpr std::size_t logs_per_thread = 4;
+constexpr std::size_t max_records = 1 << 14; ///< In a log. A tile with more runs again, in turn.
+
+struct Record {
+  std::uint64_t instance;
+  std::uint32_t cell, components;
+  std::array<std::byte, max_element_size> element;
+};
+
+/// With a size known at compile time, the usual cases need no call.
+void copy_element(std::byte* to, const std::byte* from, std::size_t size) {
+  if (size == 4)
+    std::memcpy(to, from, 4);
+  else if (size == 16)
+    std::memcpy(to, from, 16);
+  else
+    std::memcpy(to, from, size);
+}
+
+struct Destination {
+  explicit Destination(const Buffer& buffer)
+      : data(binding_of(buffer).data), format(buffer.format), size(size_of(buffer.format)) {}
+
+  template <class Visit>
+  void for_each_record(const GangStore& store, const Visit& visit) const {
+    for (std::uint64_t lanes = store.lanes; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      Record record{store.first_instance + lane, store.cells[lane], store.components, {}};
+      copy_element(record.element.data(), store.elements + lane * size, size);
+      visit(record);
+    }
+  }
+
+  void commit(const Record& record) const {
+    std::byte* cell = data + record.cell * size;
+    if (record.components + 1 == 1U << format.width)
+      return copy_element(cell, record.element.data(), size);
+    const std::size_t each = size_of(format.scalar);
+    for (unsigned c = 0; c < format.width; ++c)
+      if ((record.components >> c & 1) != 0)
+        copy_element(cell + c * each, record.element.data() + c * each, each);
+  }
+
+  std::byte* data;
+  Numeric format;
+  std::size_t size;
+};
+
+template <class Sink>
+void run_into(Sink& sink, const OrderedLaunch& launch, Tile tile) {
+  tile.sink = &sink;
+  tile.send = [](void* self, const GangStore* store) { static_cast<Sink*>(self)->take(*store); };
+  launch.run(tile);
+}
+
+struct alignas(cache_line) Log {
+  void take(const GangStore& store) {
+    size += std::popcount(store.lanes);
+    if (!has_overflowed())
+      destination->for_each_record(store, [&](const Record& record) {
+        bins[record.cell / cells_per_stripe % bin_count].push_back(record);
+      });
+  }
+
+  void fill(const OrderedLaunch& launch, std::size_t tile) {
+    size = 0;
+    for (std::vector<Record>& bin : bins)
+      bin.clear();
+    run_into(*this, launch, launch.tile(tile));
+    // The lanes of a gang take each statement together, but must commit one after another.
+    for (std::vector<Record>& bin : bins)
+      if (!std::ranges::is_sorted(bin, {}, &Record::instance))
+        std::ranges::stable_sort(bin, {}, &Record::instance);
+  }
+
+  bool has_overflowed() const { return size > max_records; }
+
+  const Destination* destination;
+  std::array<std::vector<Record>, bin_count> bins{};
+  std::size_t size = 0;
+};
+
+/// The instances of a group cannot run one by one, so a store yields to any by a later instance.
+struct ImmediateSink {
+  void take(const GangStore& store) {
+    destination.for_each_record(store, [&](Record record) {
+      for (unsigned c = 0; has_groups && c < destination.format.width; ++c) {
+        if ((record.components >> c & 1) == 0)
+          continue;
+        std::uint64_t& owner = owners[std::uint64_t{record.cell} * 4 + c];
+        if (owner > record.instance)
+          record.components &= ~(1U << c);
+        owner = std::max(owner, record.instance);
+      }
+      destination.commit(record);
+    });
+  }
+
+  Destination destination;
+  bool has_groups;
+  std::unordered_map<std::uint64_t, std::uint64_t> owners{}; ///< By cell and component.
+};
+
+void run_in_turn(const OrderedLaunch& launch, std::size_t number) {
+  ImmediateSink sink{Destination(launch.target), launch.has_groups};
+  Tile tile = launch.tile(number);
+  tile.gang_size = 1; // Groups ignore this.
+  run_into(sink, launch, tile);
+}
+
+void commit(std::span<const Log> logs, Workers& workers) {
+  std::size_t records = 0;
+  for (const Log& log : logs)
+    records += log.size;
+  const Jobs commit_bins = [&](std::size_t first, std::size_t last) {
+    for (const Log& log : logs)
+      for (std::size_t bin = first; bin < last; ++bin)
+        for (const Record& record : log.bins[bin])
+          log.destination->commit(record);
+  };
+  if (records < max_records / 2)
+    commit_bins(0, bin_count);
+  else
+    workers.share(bin_count, commit_bins);
+}
+
+} // namespace
+
+void scatter_through_logs(const OrderedLaunch& launch, Workers& workers) {
+  const Destination destination(launch.target);
+  std::vector<Log> logs(std::min(launch.tile_count, logs_per_thread * workers.threads()),
+                        Log{&destination});
+  for (std::size_t done = 0; done < launch.tile_count; done += logs.size()) {
+    const std::span batch = std::span(logs).first(std::min(logs.size(), launch.tile_count - done));
+    workers.share(batch.size(), [&](std::size_t first, std::size_t last) {
+      for (std::size_t i = first; i < last; ++i)
+        batch[i].fill(launch, done + i);
+    });
+    for (auto next = batch.begin(); next != batch.end();) {
+      const auto overflowed = std::find_if(next, batch.end(), std::mem_fn(&Log::has_overflowed));
+      commit({next, overflowed}, workers);
+      if (overflowed == batch.end())
+        break;
+      run_in_turn(launch, done + (overflowed - batch.begin()));
+      next = overflowed + 1;
+    }
+  }
+}
+
+void scatter_in_turn(const OrderedLaunch& launch) {
+  for (std::size_t number = 0; number < launch.tile_count; ++number)
+    run_in_turn(launch, number);
+}
+
+} // namespace brooksim::jit

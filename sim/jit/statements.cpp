@@ -1,0 +1,178 @@
+#include "sim/jit/statements.h"
+
+#include "grammar/match.h"
+#include "sim/jit/arithmetic.h"
+
+namespace brooksim::jit {
+
+using namespace core;
+
+// A slot holds integers. Floats would let LLVM turn a branch into a min or max, which flush
+// denormals. Without mask registers, Bools would be packed and unpacked at every block's edge.
+Slot::Slot(const Gang& gang, Kind kind, bool is_uniform) : gang_(&gang), scalar_(gang.type(kind)) {
+  const Ir& ir = gang.ir;
+  const bool stays_bool = kind == Kind::Bool && gang.target.vectors == VectorSet::Avx512;
+  IrType word = stays_bool ? ir.i1 : kind == Kind::Double ? ir.i64 : ir.i32;
+  for (unsigned part = 0; part < (is_uniform ? 1 : gang.vectors); ++part)
+    locals_.push_back(ir.local(is_uniform ? word : gang.vector_of(word)));
+}
+
+Lanes Slot::get() const {
+  const Ir& ir = gang_->ir;
+  Lanes value;
+  for (Ref local : locals_) {
+    Ref word = ir.get(local);
+    value.push_back(scalar_ == ir.i1 && scalar_of(word) != ir.i1
+                        ? ir.compare(LLVMIntSLT, word, like(word, 0))
+                        : ir.cast(LLVMBitCast, word, scalar_));
+  }
+  return value;
+}
+
+void Slot::set(const Lanes& value) const {
+  const Ir& ir = gang_->ir;
+  IrType word = LLVMGetAllocatedType(locals_[0]);
+  const Lanes parts = LLVMGetTypeKind(word) == LLVMVectorTypeKind ? gang_->spread(value) : value;
+  for (std::size_t part = 0; part < locals_.size(); ++part)
+    ir.store(LLVMBuildSExtOrBitCast(ir.builder(), parts[part], word, ""), locals_[part]);
+}
+
+void Slot::blend(const Lanes& mask, const Lanes& value) const {
+  const auto select = [&](Ref a, Ref b, Ref c) {
+    return emit_operation(*gang_, Op::Select, a, b, c);
+  };
+  set(gang_->map(select, mask, value, get()));
+}
+
+void Slot::clear() const {
+  for (Ref local : locals_)
+    gang_->ir.store(LLVMConstNull(LLVMGetAllocatedType(local)), local);
+}
+
+Statements::Statements(const Gang& gang, const Kernel& kernel, const Variations& variations,
+                       const Specialization& specialization, const Surroundings& surroundings)
+    : mask(gang, Kind::Bool, false), gang_(gang), ir_(gang.ir), kernel_(kernel),
+      variations_(variations), specialization_(specialization), surroundings_(surroundings),
+      staging_(gang), values_(kernel.values.size()), variables_(kernel.variables.size()) {
+  mask.set(gang.first_lanes(surroundings.count));
+}
+
+void Statements::emit(const Let& let) {
+  const auto uniform = [](Ref scalar) { return Operand{{scalar}}; };
+  values_[index(let.result)] = match(
+      let.definition,
+      [&](const Literal& literal) {
+        return uniform(emit_literal(gang_, kernel_.kind(let.result), literal.bits));
+      },
+      [&](const Apply& operation) { return apply(let.result, operation); },
+      [&](const Read& source) { return read(source.variable); },
+      [&](const Constant& constant) { return uniform(surroundings_.constants[constant.slot]); },
+      [&](const Position& position) { return surroundings_.position[position.axis]; },
+      [&](const PositionInGroup&) { return surroundings_.position_in_group; },
+      [&](const Size& size) {
+        return uniform(surroundings_.surfaces[index(size.memory)].extent[size.axis]);
+      });
+}
+
+Operand Statements::apply(Value result, const Apply& apply) const {
+  const auto operand = [&](unsigned i) -> const Operand& {
+    return values_[index(apply.operands[std::min(i, arity(apply.op) - 1)])];
+  };
+  Operand value{
+      gang_.map([&](Ref a, Ref b, Ref c) { return emit_operation(gang_, apply.op, a, b, c); },
+                operand(0).lanes, operand(1).lanes, operand(2).lanes)};
+  if (const Variation& variation = variations_[result]; variation.is_strided())
+    value.progression =
+        emit_progression(gang_, apply.op, *variation.stride, operand(0), operand(1));
+  return value;
+}
+
+void Statements::emit(const Declare& declare) {
+  const Variation& variation = variations_[declare.variable];
+  Storage storage{Slot(gang_, kernel_.kind(declare.variable), variation.is_uniform())};
+  storage.lanes.clear();
+  if (variation.is_strided()) {
+    storage.first = ir_.local(ir_.i32);
+    storage.holds = ir_.local(ir_.i1);
+    ir_.store(ir_.int32(0), storage.first);
+    ir_.store(ir_.truth(false), storage.holds);
+  }
+  variables_[index(declare.variable)] = storage;
+}
+
+Operand Statements::read(Variable variable) const {
+  const Storage& storage = *variables_[index(variable)];
+  Operand value{storage.lanes.get()};
+  if (storage.first)
+    value.progression = {ir_.get(storage.first), *variations_[variable].stride,
+                         ir_.get(storage.holds)};
+  return value;
+}
+
+void Statements::emit(const Write& write) {
+  const Storage& storage = *variables_[index(write.variable)];
+  const Operand& value = values_[index(write.value)];
+  if (variations_.masked_writes.contains(&write))
+    return storage.lanes.blend(mask.get(), value.lanes);
+  storage.lanes.set(value.lanes);
+  if (storage.first) {
+    ir_.store(value.progression->first, storage.first);
+    ir_.store(value.progression->holds, storage.holds);
+  }
+}
+
+Coordinates Statements::coordinates(const std::vector<Value>& values) const {
+  const auto operand_of = [&](Op op, Value value) {
+    const auto* apply = variations_.definition<Apply>(value);
+    return apply && apply->op == op ? std::optional(apply->operands[0]) : std::nullopt;
+  };
+  Coordinates result;
+  if (values.empty())
+    for (const Operand& position : surroundings_.position)
+      result.push_back({position});
+  for (const Value value : values) {
+    result.push_back({values_[index(value)]});
+    if (const std::optional<Value> real = operand_of(Op::FloatToSigned, value))
+      result.back().real = lanes(operand_of(Op::Floor, *real).value_or(*real));
+  }
+  return result;
+}
+
+Ref Statements::stream_address(Memory memory) const {
+  const auto& [x, y, z] = surroundings_.position;
+  return address_at(ir_, surroundings_.surfaces[index(memory)],
+                    {x.progression->first, y.lanes[0], z.lanes[0]});
+}
+
+void Statements::emit(const Load& load) {
+  const Surface& surface = surroundings_.surfaces[index(load.memory)];
+  const std::vector<Lanes> components =
+      load.coordinates.empty() && specialization_.contained
+          ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
+          : emit_load(gang_, surface, coordinates(load.coordinates),
+                      {mask.get(), surroundings_.count}, staging_);
+  for (std::size_t c = 0; c < components.size(); ++c)
+    values_[index(load.results[c])] = {components[c]};
+}
+
+void Statements::emit(const Store& store) {
+  const Surface& surface = surroundings_.surfaces[index(store.memory)];
+  if (store.coordinates.empty() && specialization_.contained) {
+    std::vector<Lanes> values;
+    values.reserve(store.values.size());
+    for (const std::optional<Value>& value : store.values)
+      values.push_back(lanes(*value));
+    return emit_stream_store(gang_, surface.format, stream_address(store.memory), std::move(values),
+                             surroundings_.count, specialization_.streaming, staging_);
+  }
+  std::vector<std::optional<Lanes>> values;
+  values.reserve(store.values.size());
+  for (const std::optional<Value>& value : store.values)
+    values.push_back(value ? std::optional(lanes(*value)) : std::nullopt);
+  const bool is_scatter = kernel_.memories[index(store.memory)].access == Access::Scatter;
+  emit_store(gang_, surface, coordinates(store.coordinates), values,
+             {mask.get(), surroundings_.count}, staging_,
+             is_scatter ? surroundings_.sink : std::nullopt);
+}
+
+} // namespace brooksim::jit

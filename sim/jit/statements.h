@@ -1,0 +1,65 @@
+// Emits the statements that hold no blocks: definitions, variables, loads and stores.
+#pragma once
+
+#include "sim/jit/body.h"
+
+namespace brooksim::jit {
+
+/// A variable of the generated code that holds Lanes.
+class Slot {
+public:
+  Slot(const Gang& gang, core::Kind kind, bool is_uniform);
+
+  Lanes get() const;
+  void set(const Lanes& value) const;
+  /// Changes only the lanes in `mask`.
+  void blend(const Lanes& mask, const Lanes& value) const;
+  void clear() const;
+
+private:
+  const Gang* gang_;
+  IrType scalar_;
+  Refs locals_;
+};
+
+class Statements {
+public:
+  Statements(const Gang& gang, const core::Kernel& kernel, const Variations& variations,
+             const Specialization& specialization, const Surroundings& surroundings);
+
+  void emit(const core::Let& let);
+  void emit(const core::Declare& declare);
+  void emit(const core::Write& write);
+  void emit(const core::Load& load);
+  void emit(const core::Store& store);
+  void emit(const core::Barrier& /*barrier*/) const { surroundings_.barrier(); }
+  void emit(const core::Hazard& /*hazard*/) const {}
+
+  const Lanes& lanes(core::Value value) const { return values_[index(value)].lanes; }
+
+  const Slot mask; ///< The lanes that are running.
+
+private:
+  struct Storage {
+    Slot lanes;
+    Ref first = nullptr, holds = nullptr; ///< Locals for the progression, if it has one.
+  };
+
+  Operand apply(core::Value result, const core::Apply& apply) const;
+  Operand read(core::Variable variable) const;
+  Coordinates coordinates(const std::vector<core::Value>& values) const;
+  /// Of the gang's first element in a contained Input or Output.
+  Ref stream_address(core::Memory memory) const;
+
+  const Gang& gang_;
+  const Ir& ir_;
+  const core::Kernel& kernel_;
+  const Variations& variations_;
+  const Specialization& specialization_;
+  const Surroundings& surroundings_;
+  const Staging staging_;
+  std::vector<Operand> values_;
+  std::vector<std::optional<Storage>> variables_;
+};
+
+} // namespace brooksim::jit

@@ -1,0 +1,124 @@
+#include "sim/jit/traits.h"
+
+#include "grammar/match.h"
+#include "sim/jit/variation.h"
+#include "sim/model/walk.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace brooksim::jit {
+namespace {
+
+using namespace core;
+
+constexpr std::size_t guessed_trips = 16;
+constexpr std::size_t cycles_per_word = 4; ///< To move a vector of words to or from a cache.
+
+/// More operations than this in a gang are slow to compile, and overflow the decoded-code cache.
+constexpr std::size_t max_gang_operations = 2000;
+
+class Surveyor {
+public:
+  explicit Surveyor(const Kernel& kernel)
+      : kernel_(kernel), variations_(find_variations(kernel, true)) {}
+
+  Traits survey(const Target& target) && {
+    statements(kernel_.body, 0);
+    traits_.scatters_once = scatter_stores_ <= 1;
+
+    // A loop runs no faster than the chain through its variables, unless other vectors fill the
+    // gaps; but they help only while those variables stay in registers. Without loops, the
+    // processor overlaps short gangs by itself.
+    const std::size_t wanted = traits_.has_loops  ? target.registers() * 3 / 4 / (carried_ + 1)
+                               : operations_ > 64 ? 2
+                                                  : 1;
+    const std::size_t affordable = max_gang_operations / (operations_ + 1);
+    traits_.vectors = std::bit_floor(std::clamp<std::size_t>(std::min(wanted, affordable), 1, 4));
+    return traits_;
+  }
+
+private:
+  void statements(const Block& block, unsigned loops) {
+    const std::size_t weight = loops == 0   ? 1
+                               : loops == 1 ? guessed_trips
+                                            : guessed_trips * guessed_trips;
+    for (const Stmt& stmt : block) {
+      match(
+          stmt.node,
+          [&](const Let& let) {
+            traits_.uses_position |= std::holds_alternative<Position>(let.definition);
+            const auto* apply = std::get_if<Apply>(&let.definition);
+            if (apply && !variations_[let.result].is_uniform()) {
+              ++operations_;
+              traits_.cost += weight * cost_of(apply->op);
+            }
+          },
+          [&](const Load& load) {
+            traits_.loads_scatter |= access(load.memory, load.coordinates, weight);
+          },
+          [&](const Store& store) {
+            if (access(store.memory, store.coordinates, weight))
+              scatter_stores_ += loops == 0 ? 1 : 2;
+          },
+          [&](const If&) {
+            for_each_block(stmt, [&](const Block& arm) { statements(arm, loops); });
+          },
+          [&](const Region& region) {
+            if (region.repeats)
+              loop(region);
+            statements(region.body, loops + region.repeats);
+          },
+          [](const auto&) {});
+    }
+  }
+
+  /// Returns whether it is to the Scatter memory.
+  bool access(Memory memory, const std::vector<Value>& coordinates, std::size_t weight) {
+    const MemoryInfo& info = kernel_.memories[index(memory)];
+    traits_.cost += weight * cycles_per_word * (size_of(info.format) + 3) / 4;
+    const auto varies = [&](Value value) { return !variations_[value].is_uniform(); };
+    if (std::ranges::any_of(coordinates, varies)) {
+      operations_ += 16;
+      const Variation& first = variations_[coordinates.front()];
+      const Variation& last = variations_[coordinates.back()];
+      traits_.shares_columns |=
+          info.access != Access::Shared && (!last.follows_y || !first.follows_x);
+    }
+    if (info.access == Access::Scatter)
+      traits_.scatter = memory;
+    return info.access == Access::Scatter;
+  }
+
+  void loop(const Region& region) {
+    traits_.has_loops = true;
+    std::size_t registers = 0;
+    for (const Stmt& stmt : region.body) {
+      const auto* write = std::get_if<Write>(&stmt.node);
+      if (write && !variations_[write->variable].is_uniform())
+        registers += kernel_.kind(write->variable) == Kind::Double ? 2 : 1;
+    }
+    carried_ = std::max(carried_, registers);
+  }
+
+  const Kernel& kernel_;
+  const Variations variations_;
+  Traits traits_;
+  std::size_t operations_ = 0;     ///< On vectors, in the text.
+  std::size_t carried_ = 0;        ///< The most registers that any loop carries.
+  std::size_t scatter_stores_ = 0; ///< One in a loop counts as several.
+};
+
+} // namespace
+
+Traits find_traits(const Kernel& kernel, const Target& target) {
+  return Surveyor(kernel).survey(target);
+}
+
+std::size_t cost_of(Op op) {
+  const bool divides = op == Op::Quotient || op == Op::Sqrt || op == Op::DivideUnsigned ||
+                       op == Op::RemainderUnsigned;
+  return divides ? 10 : 1;
+}
+
+} // namespace brooksim::jit

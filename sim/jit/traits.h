@@ -1,0 +1,29 @@
+// What the engine needs to know of a kernel to plan a launch. The costs are rough, and only speed
+// depends on them.
+#pragma once
+
+#include "sim/jit/target.h"
+#include "sim/model/core.h"
+
+namespace brooksim::jit {
+
+struct Traits {
+  std::size_t cost = 0; ///< Cycles for one vector of instances, with a guess for each loop.
+  unsigned vectors = 1; ///< How many a gang should have.
+  bool has_loops = false;
+  bool uses_position = false;
+  /// Instances above one another touch the same cache lines, as in a matrix product or a transpose.
+  bool shares_columns = false;
+
+  std::optional<core::Memory> scatter;
+  bool loads_scatter = false;
+  bool scatters_once = true; ///< An instance stores at most once, so lane order is instance order.
+};
+
+/// `kernel` has been through split_variables().
+Traits find_traits(const core::Kernel& kernel, const Target& target);
+
+/// In cycles, for one vector.
+std::size_t cost_of(core::Op op);
+
+} // namespace brooksim::jit
