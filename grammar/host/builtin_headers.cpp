@@ -204,6 +204,7 @@ constexpr std::string_view stdio_h = R"(
 #define _IOFBF 0
 #define _IOLBF 1
 #define _IONBF 2
+typedef long fpos_t;
 )";
 
 constexpr std::string_view stdlib_h = R"(

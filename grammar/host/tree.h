@@ -2,7 +2,8 @@
 //
 // Names are resolved, every expression has a type, every conversion is a node, and constant
 // expressions are folded. An expression that names an object stands for its value wherever a value
-// is wanted; arrays and functions decay through an explicit AddressOf.
+// is wanted; arrays and functions decay through an explicit AddressOf. A condition is an integer
+// or a pointer, so it is true if any bit is set.
 #pragma once
 
 #include "grammar/host/type.h"
@@ -66,14 +67,14 @@ struct Convert {
   ExprPtr operand;
 };
 
-/// The operand of `!` is any scalar; the others have the type of the result.
+/// The operand of `!` is a condition; the others have the type of the result.
 struct Unary {
   UnaryOp op;
   ExprPtr operand;
 };
 
 /// The operation is done in the type of `left`, which `right` shares, but for the count of a shift
-/// and the operands of && and ||.
+/// and the operands of && and ||, which are conditions.
 struct Binary {
   BinaryOp op;
   ExprPtr left, right;
@@ -96,6 +97,7 @@ struct Assign {
 };
 
 /// `op=`, `++` and `--`: the target is evaluated once, and is given a value made from Previous.
+/// There is no call in that value.
 struct Update {
   ExprPtr target, value;
   bool yields_previous;
@@ -104,7 +106,7 @@ struct Update {
 /// What the target of the nearest Update held.
 struct Previous {};
 
-/// The condition is any scalar; both arms have the type of the result.
+/// Both arms have the type of the result.
 struct Conditional {
   ExprPtr condition, if_true, if_false;
 };
@@ -161,20 +163,38 @@ struct KernelDomain {
   ExprPtr value;
 };
 
+struct StreamSwap {
+  ExprPtr first, second;
+};
+
+/// The operations that have names such as STREAM_SCATTER_ADD.
+enum class Combine { Assign, Add, Multiply, Fetch, Increment };
+
 /// `streamGatherOp` or `streamScatterOp`: the target, the index and the source, all streams.
 struct IndexedOp {
   bool scatters;
   std::vector<Expr> streams;
-  const typed::Kernel* kernel; ///< Null to copy the element unchanged.
+  std::variant<Combine, const typed::Kernel*> operation;
 };
 
 struct Expr {
   std::variant<Constant, String, Name, FunctionName, Dereference, Member, AddressOf, Convert, Unary,
                Binary, Offset, Distance, Assign, Update, Previous, Conditional, Comma, Call,
-               VariadicArguments, Temporary, NewStream, KernelCall, KernelDomain, IndexedOp>
+               VariadicArguments, Temporary, NewStream, KernelCall, KernelDomain, StreamSwap,
+               IndexedOp>
       node;
   const Type* type;
   Location location;
+
+  Expr(decltype(node)&& node, const Type* type, Location location);
+  Expr(Expr&&) noexcept;
+  Expr& operator=(Expr&&) noexcept;
+  ~Expr();
+
+  template <class Node>
+  const Node* as() const {
+    return std::get_if<Node>(&node);
+  }
 };
 
 struct Stmt;
@@ -230,6 +250,11 @@ struct Stmt {
   /// An Expr here has type void.
   std::variant<Block, Declare, Expr, If, Loop, Switch, Label, Goto, Break, Continue, Return> node;
   Location location;
+
+  Stmt(decltype(node)&& node, Location location);
+  Stmt(Stmt&&) noexcept;
+  Stmt& operator=(Stmt&&) noexcept;
+  ~Stmt();
 };
 
 struct Function {

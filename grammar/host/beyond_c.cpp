@@ -1,0 +1,110 @@
+#include "grammar/host/beyond_c.h"
+
+#include <algorithm>
+#include <cctype>
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <initializer_list>
+
+namespace brooksim::host {
+namespace {
+
+bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+
+/// The line in a form that is easy to search: tokens with a space on each side, where a string is
+/// `"`, a number is `0`, and a name is `a` unless it is one of `kept`.
+std::string shape(std::string_view line, std::initializer_list<std::string_view> kept) {
+  std::string result = " ";
+  while (!line.empty() && !line.starts_with("//") && !line.starts_with("/*")) {
+    std::size_t length = line.starts_with("::") ? 2 : 1;
+    std::string_view token = line.substr(0, length);
+    if (is_word_character(line[0])) {
+      length = std::ranges::find_if_not(line, is_word_character) - line.begin();
+      token = line.substr(0, length);
+      if (std::ranges::find(kept, token) == kept.end())
+        token = std::isdigit(static_cast<unsigned char>(line[0])) ? "0" : "a";
+    } else if (line[0] == '"') {
+      length = std::min(line.find('"', 1), line.size() - 1) + 1;
+    }
+    if (!std::isspace(static_cast<unsigned char>(line[0])))
+      result.append(token).append(" ");
+    line.remove_prefix(length);
+  }
+  return result;
+}
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != text.npos; });
+}
+
+/// The first line that has `word` in it and whose shape `accepts` likes.
+template <class Accepts>
+std::optional<Location> find_line(const SourceFile& file, std::string_view word, Accepts accepts) {
+  const std::string_view text = file.text;
+  for (std::size_t at = text.find(word); at != text.npos;) {
+    const std::size_t begin = text.rfind('\n', at) + 1;
+    const std::size_t end = text.find('\n', at);
+    if (accepts(shape(text.substr(begin, end - begin), {word, "pragma"})))
+      return Location{
+          &file, static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n') + 1),
+          static_cast<std::uint32_t>(at - begin + 1), static_cast<std::uint32_t>(word.size())};
+    at = text.find(word, end);
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+bool looks_like_cplusplus(const Location& location) {
+  const std::string_view line = source_line(location);
+  const std::string whole =
+      shape(line, {"class",        "template",         "namespace",   "using",
+                   "new",          "delete",           "try",         "catch",
+                   "throw",        "operator",         "virtual",     "public",
+                   "private",      "protected",        "static_cast", "const_cast",
+                   "dynamic_cast", "reinterpret_cast", "return",      "else"});
+  if (contains_any(whole, {" :: ", " class a ", " template < ", " namespace ", " using a ",
+                           " new a ", " delete a ", " delete [ ] ", " try { ", " catch ( ",
+                           " throw a ", " throw 0 ", " throw \" ", " a operator ", " virtual a ",
+                           " public : ", " private : ", " protected : ", "_cast < "}))
+    return true;
+
+  // The rest look like C but for the token that the parser stopped at.
+  const std::size_t column = std::min<std::size_t>(std::max(location.column, 1U) - 1, line.size());
+  const std::string before =
+      shape(line.substr(0, column), {"return", "else", "if", "while", "for", "switch"});
+  const std::string after = shape(line.substr(column), {});
+  const bool in_brackets = std::ranges::count(before, '(') > std::ranges::count(before, ')');
+  const bool reference =
+      after.starts_with(" & a ") && (before.ends_with(" a ") || before.ends_with(" * "));
+  const bool default_argument =
+      after.starts_with(" = ") && in_brackets && before.ends_with(" a a ");
+  const bool constructor_call = whole.starts_with(" a a ( ") && whole.ends_with(" ) ; ") &&
+                                in_brackets && !contains_any(whole, {"( a a ", ", a a "});
+  const bool method_body =
+      before.ends_with(" ) ") && (after.starts_with(" { ") || after.starts_with(" : a ( ")) &&
+      !in_brackets && (before.starts_with(" a a ( ") || before.starts_with(" a ( "));
+  return reference || default_argument || constructor_call || method_body;
+}
+
+bool is_in_c_library(const std::string& name) {
+  // The maths library depends on the rest, so a search of it covers both.
+  void* library = dlopen(LIBM_SO, RTLD_LAZY);
+  const bool found = library && dlsym(library, name.c_str());
+  if (library)
+    dlclose(library);
+  return found;
+}
+
+std::optional<Location> find_pragma_pack(const SourceFile& file) {
+  return find_line(file, "pack",
+                   [](const std::string& line) { return line.starts_with(" # pragma pack "); });
+}
+
+bool mentions_main(const SourceFile& file) {
+  return find_line(file, "main",
+                   [](const std::string& line) { return contains_any(line, {" main ( "}); })
+      .has_value();
+}
+
+} // namespace brooksim::host

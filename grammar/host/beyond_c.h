@@ -1,0 +1,24 @@
+// Telling a program that needs a real compiler from one that has a mistake in it.
+//
+// These are guesses from the text, which is all there is of code that did not parse. A wrong guess
+// changes only who reports the error: brooksim, or the system's compiler.
+#pragma once
+
+#include "grammar/source.h"
+
+#include <optional>
+
+namespace brooksim::host {
+
+/// Whether the syntax error at `location` is likely to be good C++.
+bool looks_like_cplusplus(const Location& location);
+
+/// Whether the system's C library has something of this name.
+bool is_in_c_library(const std::string& name);
+
+std::optional<Location> find_pragma_pack(const SourceFile& file);
+
+/// Whether some line has `main(` in it.
+bool mentions_main(const SourceFile& file);
+
+} // namespace brooksim::host

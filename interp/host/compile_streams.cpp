@@ -1,0 +1,172 @@
+// Stream variables and kernel calls. What they mean is the runtime's business; this file hands it
+// the arguments, once it has checked the host memory that they point to.
+#include "grammar/host/arithmetic.h"
+#include "grammar/match.h"
+#include "interp/host/compiler.h"
+#include "sim/runtime/legacy.h"
+
+#include <fmt/core.h>
+
+namespace brooksim::host {
+namespace {
+
+/// The components of a `float` or of a vector of them.
+std::vector<float> floats(const Memory& memory, Word word, const Expr& expr) {
+  if (expr.type->is(Kind::Float))
+    return {from_word<float>(word)};
+  std::vector<float> result(expr.type->record->fields.size());
+  const std::size_t size = size_of(expr.type);
+  std::memcpy(result.data(), memory.range(Access::Read, word, size, expr.location), size);
+  return result;
+}
+
+/// The bytes of host memory that a kernel's parameter takes or sets.
+std::size_t bytes_for(const typed::Variable& parameter) {
+  std::size_t size = element_of(parameter.type).size;
+  for (const std::uint32_t dimension : parameter.dimensions)
+    size *= dimension;
+  return size;
+}
+
+/// A kernel call, with all that can be worked out before it is made.
+struct Launcher {
+  Machine& machine;
+  const KernelCall& node;
+  const Location& at;
+  KernelState& kernel;
+  std::vector<Code> codes;
+  std::vector<std::size_t> sizes;
+
+  Word operator()(Frame frame) const {
+    std::vector<Word> words;
+    words.reserve(codes.size());
+    for (const Code& code : codes)
+      words.push_back(code(frame));
+    std::vector<Argument> arguments;
+    arguments.reserve(codes.size());
+    for (std::size_t i = 0; i < codes.size(); ++i)
+      arguments.push_back(argument(i, words[i]));
+
+    machine.pass(at);
+    machine.runtime.call(*kernel.loaded, {arguments, std::exchange(kernel.domain_offset, {}),
+                                          std::exchange(kernel.domain_size, {}), 0, at});
+    for (std::size_t i = 0; i < codes.size(); ++i)
+      if (node.arguments[i].type->is(Kind::Stream))
+        machine.streams.take(words[i]);
+    return 0;
+  }
+
+  Argument argument(std::size_t i, const Word& word) const {
+    const Expr& expr = node.arguments[i];
+    if (expr.type->is(Kind::Stream))
+      return &machine.streams[word];
+    if (expr.type->is_arithmetic())
+      return ConstantArgument{&word}; // The value is in its low bytes.
+
+    const typed::Role role = node.kernel->parameters[i]->role;
+    std::byte* bytes = machine.memory.range(role == typed::Role::Reduce ? Access::Write : Access::Read, word,
+                                            sizes[i], expr.location, node.kernel->name);
+    if (role == typed::Role::Reduce)
+      return ResultArgument{bytes};
+    if (role == typed::Role::Gather)
+      return ArrayArgument{bytes};
+    return ConstantArgument{bytes};
+  }
+};
+
+} // namespace
+
+/// Where a stream variable keeps its ticket.
+struct Compiler::StreamCell {
+  Word* fixed;
+  Slot slot;
+
+  Word& operator()(Frame frame) const { return fixed ? *fixed : frame[slot]; }
+};
+
+Compiler::StreamCell Compiler::stream_cell(const Variable& variable) {
+  if (variable.is_static)
+    return {&machine_.static_cell(variable), zero_slot};
+  return {nullptr, slot_of(variable)};
+}
+
+Code Compiler::load_stream(const Variable& variable, const Location& at) {
+  return Code::closure([&streams = machine_.streams, cell = stream_cell(variable), &variable, &at](Frame frame) {
+    if (cell(frame) == 0)
+      fault(at, fmt::format("'{}' is used, but its declaration has not been run", variable.name));
+    return streams.add(streams[cell(frame)]);
+  });
+}
+
+Code Compiler::store_stream(const Variable& variable, const Expr& source) {
+  return Code::closure([&streams = machine_.streams, cell = stream_cell(variable), ticket = value(source)](Frame frame) {
+    const Word incoming = ticket(frame);
+    streams.take(std::exchange(cell(frame), incoming));
+    return Word{};
+  });
+}
+
+Code Compiler::swap_streams(const StreamSwap& node) {
+  return Code::closure([first = stream_cell(*node.first->as<Name>()->variable),
+                        second = stream_cell(*node.second->as<Name>()->variable)](Frame frame) {
+    std::swap(first(frame), second(frame));
+    return Word{};
+  });
+}
+
+Code Compiler::new_stream(const NewStream& node, const Location& at) {
+  return Code::closure([&machine = machine_, &node, &at, element = element_of(node.element),
+                        extents = values(node.extents), range = values(node.range)](Frame frame) {
+    std::vector<std::uint32_t> sizes(extents.size());
+    for (std::size_t i = 0; i < extents.size(); ++i) {
+      const auto size = from_word<std::int64_t>(extents[i](frame));
+      if (size < 0 || size > UINT32_MAX)
+        fault(node.extents[i].location, fmt::format("the size of a stream cannot be {}", size));
+      sizes[extents.size() - 1 - i] = static_cast<std::uint32_t>(size);
+    }
+    Stream stream = machine.runtime.create({element, Shape(sizes), 0, node.name, at});
+    if (!range.empty()) {
+      const std::vector<float> first = floats(machine.memory, range[0](frame), node.range[0]);
+      fill_iterator(stream, first, floats(machine.memory, range[1](frame), node.range[1]), at);
+    }
+    return machine.streams.add(std::move(stream));
+  });
+}
+
+Code Compiler::kernel_call(const KernelCall& node, const Location& at) {
+  Launcher launcher{machine_, node, at, machine_.kernel(*node.kernel), values(node.arguments)};
+  for (const auto& parameter : node.kernel->parameters)
+    launcher.sizes.push_back(bytes_for(*parameter));
+  return Code::closure(std::move(launcher));
+}
+
+Code Compiler::kernel_domain(const KernelDomain& node, const Location& at) {
+  KernelState& kernel = machine_.kernel(*node.kernel);
+  return Code::closure([&memory = machine_.memory, &setting = node.is_size ? kernel.domain_size : kernel.domain_offset,
+                        vector = value(*node.value), &at](Frame frame) {
+    Point point;
+    std::memcpy(&point, memory.range(Access::Read, vector(frame), sizeof point, at), sizeof point);
+    setting = point;
+    return Word{};
+  });
+}
+
+Code Compiler::indexed_op(const IndexedOp& node, const Location& at) {
+  const StreamOperation operation = match(
+      node.operation, [&](const typed::Kernel* kernel) -> StreamOperation { return machine_.kernel(*kernel).loaded; },
+      [](Combine combine) -> StreamOperation {
+        using enum BuiltInOperation;
+        return std::array{Assign, Add, Multiply, Fetch, Increment}.at(static_cast<std::size_t>(combine));
+      });
+  return Code::closure([&machine = machine_, run = node.scatters ? scatter_op : gather_op, operation,
+                        tickets = values(node.streams), &at](Frame frame) {
+    const Stream to = machine.streams.take(tickets[0](frame));
+    const Stream index = machine.streams.take(tickets[1](frame));
+    const Stream from = machine.streams.take(tickets[2](frame));
+    machine.pass(at);
+    run(machine.runtime, to, index, from, operation, at);
+    return Word{};
+  });
+}
+
+} // namespace brooksim::host

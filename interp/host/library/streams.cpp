@@ -1,0 +1,89 @@
+// The stream operators of Brook+, and the methods of a stream, whose names start with a dot.
+#include "interp/host/library/library.h"
+#include "sim/runtime/legacy.h"
+
+#include <fmt/core.h>
+
+namespace brooksim::host {
+namespace {
+
+/// The host's side of a transfer. A null pointer is the runtime's to refuse, with an error code.
+std::byte* host_buffer(const Arguments& a, Access access) {
+  const Stream& stream = a.stream(0);
+  try {
+    return a[1] == 0 ? nullptr : a.machine.memory.range(access, a[1], stream.size_in_bytes(), a.site, a.name);
+  } catch (Fault& fault) {
+    const StreamInfo& info = stream.info();
+    fault.diagnostic.notes.push_back({info.declaration, fmt::format("the stream '{}' has {} elements of {}", info.name,
+                                                                    info.shape.count(), info.element.name)});
+    throw;
+  }
+}
+
+Word read_stream(Arguments& a) {
+  a.stream(0).read(host_buffer(a, Access::Read), a.site);
+  return 0;
+}
+
+Word write_stream(Arguments& a) {
+  a.stream(0).write(host_buffer(a, Access::Write), a.site);
+  return 0;
+}
+
+/// An int, a vector of ints, or a pointer to one number for each axis.
+std::vector<std::uint32_t> corner(const Arguments& a, std::size_t i, unsigned rank) {
+  const Type* type = a.values[i].type;
+  if (type->is(Kind::Pointer) && a[i] == 0)
+    return {};
+  const std::size_t given = type->is(Kind::Pointer) ? rank : type->is(Kind::Record) ? type->record->fields.size() : 1;
+  if (given < rank)
+    fault(a.site, fmt::format("the stream has {} axes, so each corner of a domain needs {} numbers", rank, rank),
+          fmt::format("write int{}(x, y, ...)", rank));
+  if (type->is_integer())
+    return {a.get<std::uint32_t>(i)};
+  std::vector<std::uint32_t> numbers(rank);
+  for (unsigned axis = 0; axis < rank; ++axis)
+    numbers[axis] = a.load<std::uint32_t>(a[i] + axis * sizeof(std::uint32_t));
+  return numbers;
+}
+
+Word domain(Arguments& a) {
+  const Stream& stream = a.stream(0);
+  const unsigned rank = stream.valid() ? stream.info().shape.rank : 1;
+  return a.machine.streams.add(stream.domain(corner(a, 1, rank), corner(a, 2, rank), a.site));
+}
+
+/// Transfers and launches are complete whenever a program can look.
+Word finish(Arguments& a) {
+  a.stream(0).finish();
+  return 1;
+}
+
+const LibraryEntry entries[] = {
+    {"void streamRead(stream, const void*)", read_stream},
+    {"void streamWrite(stream, void*)", write_stream},
+    {"void .read(stream, const void*, ...)", read_stream},
+    {"void .write(stream, void*, ...)", write_stream},
+    {"void .assign(stream, stream)",
+     [](Arguments& a) {
+       a.stream(0).assign(a.stream(1), a.site);
+       return Word{};
+     }},
+    {"stream .domain(stream, any, any)", domain},
+    {"stream .execDomain(stream, int)",
+     [](Arguments& a) { return a.machine.streams.add(a.stream(0).exec_domain(a.integer(1), a.site)); }},
+    {"int .error(stream)", [](Arguments& a) { return static_cast<Word>(a.stream(0).take_error()); }},
+    {"const char* .errorLog(stream)", [](Arguments& a) { return a.constant(a.stream(0).take_error_log()); }},
+    {"bool .finish(stream)", finish},
+    {"bool .isSync(stream)", [](Arguments&) { return Word{1}; }},
+
+    {"void streamPrint(stream, ...)",
+     [](Arguments& a) { return to_word(std::fputs(format_stream(a.stream(0), a.site).c_str(), stdout)); }},
+    {"float4 streamSize(stream)", [](Arguments& a) { return a.store(a.result, stream_size(a.stream(0), a.site)); }},
+};
+
+} // namespace
+
+Library stream_library() { return entries; }
+
+} // namespace brooksim::host
