@@ -1,6 +1,7 @@
 add_executable(brooksim
   check.cpp
   devices.cpp
+  diff.cpp
   load.cpp
   main.cpp
   run.cpp)

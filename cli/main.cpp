@@ -69,6 +69,20 @@ Subcommand add_check(CLI::App& app, Invocation& invocation) {
   return {&command, 1, [&invocation] { return check(invocation); }};
 }
 
+Subcommand add_diff(CLI::App& app, Invocation& invocation) {
+  CLI::App& command = add_command(
+      app, "diff", "Compare two engines launch by launch, or the output with a recording",
+      "  brooksim diff program.br --engines sim,gpu:native --ulp 4 --image where.png\n"
+      "  brooksim diff program.br --against hd4870.txt");
+  add_program(command, invocation);
+  add_diff_options(command, invocation.options);
+  const CLI::Option* against =
+      command.add_option("--against", "Compare the output with text recorded on a card")
+          ->type_name("OUTPUT.txt");
+  return {&command, 2,
+          [&invocation, against] { return compare(invocation, run, against->as<std::string>()); }};
+}
+
 Subcommand add_devices(CLI::App& app, Options& options) {
   CLI::App& command =
       add_command(app, "devices", "List the chips and the OpenCL devices", "  brooksim devices");
@@ -90,6 +104,7 @@ int dispatch(std::vector<std::string> words) {
   const std::array commands{
       add_run(app, invocation),
       add_check(app, invocation),
+      add_diff(app, invocation),
       add_devices(app, invocation.options),
   };
   const auto chosen = [&] {

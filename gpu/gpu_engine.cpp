@@ -105,7 +105,6 @@ public:
     std::vector<cl_mem> buffers;
     for (const Buffer* buffer : launch.buffers)
       buffers.push_back(memory_of(*buffer));
-    // OpenCL frees these only once the commands that use them have ended.
     std::vector<Owned<cl_mem>> claims;
     for (const core::Memory memory : executable.claimed) {
       const Buffer& target = *launch.buffers[core::index(memory)];

@@ -88,9 +88,9 @@ void Queue::run(cl_kernel kernel, std::span<const cl_mem> buffers,
   const Range group = group_size > 0 ? Range{group_size, 1, 1} : group_shape(kernel, range);
   std::ranges::transform(range, group, range.begin(), round_up);
   run_kernel(queue_.get(), kernel, 3, nullptr, range.data(), group.data(), 0, nullptr, nullptr);
-  // PoCL compiles on its own threads, and crashes if the program exits while they are at it.
-  if (device_.kind == DeviceKind::Cpu)
-    finish();
+  // So a failure or a time-out is blamed on its own launch. Besides, PoCL compiles on other
+  // threads, and crashes if the program exits while they are at it.
+  finish();
 }
 
 void Queue::finish() { opencl::finish(queue_.get()); }

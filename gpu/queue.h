@@ -1,6 +1,6 @@
 // One OpenCL device with its context and its queue: buffers and kernels, and nothing of Brook+.
 //
-// Commands run in order. Only `write`, `read` and `finish` wait for the device.
+// Commands run in order. All but `allocate` and `copy` wait for the device.
 #pragma once
 
 #include "gpu/device.h"

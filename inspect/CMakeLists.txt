@@ -3,13 +3,15 @@ find_package(PNG REQUIRED)
 brooksim_library(brooksim_inspect
   SOURCES
     diff/comparison.cpp
+    diff/lockstep.cpp
     diff/picture.cpp
     diff/printed.cpp
     diff/recording.cpp
     diff/report.cpp
+    diff/scrambler.cpp
     explain/card_call.cpp
     explain/explain.cpp
     explain/json.cpp
     png.cpp
-  USES brooksim_runtime
+  USES brooksim_interp_sanitize
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG)

@@ -13,7 +13,7 @@ brooksim_library(brooksim_sdk
     translation/stubs.cpp
     translation/translate.cpp
     watchdog.cpp
-  USES brooksim_runtime brooksim_inspect $<TARGET_NAME_IF_EXISTS:brooksim_jit> brooksim_interp_sanitize
+  USES brooksim_jit brooksim_gpu brooksim_inspect
   PRIVATE CLI11::CLI11 Threads::Threads)
 
 add_library(brook SHARED

@@ -13,6 +13,7 @@ namespace {
 // The headings in --help. They also mark the options that BROOKSIM_OPTIONS can carry.
 constexpr const char* language_group = "Language";
 constexpr const char* run_group = "Running";
+constexpr const char* diff_group = "Comparing";
 
 template <class T>
 using Choices = std::vector<std::pair<std::string, T>>;
@@ -148,6 +149,8 @@ void add_run_options(CLI::App& app, Options& options) {
   app.add_option("--threads", options.threads, "Threads for the sim engine; one a core by default")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
+  app.add_option("--device", options.device, "The OpenCL device for the gpu engine")
+      ->type_name("gpu|cpu|INDEX");
   app.add_option("--cards", options.runtime.cards, "Simulated cards that the program can find")
       ->type_name("N")
       ->check(CLI::Range(1, 64).description(""));
@@ -159,6 +162,45 @@ void add_run_options(CLI::App& app, Options& options) {
   app.add_flag("--json", options.json, "Give reports as JSON");
 }
 
+void add_diff_options(CLI::App& app, Options& options) {
+  const Group group(app, diff_group);
+  diff::Options& diff = options.diff;
+  const auto set_sides = [&diff](const std::string& given) {
+    diff.sides = CLI::detail::split(given, ',');
+    const CLI::Validator is_side = CLI::IsMember({"sim", "sim:r700", "interp", "interp:r700",
+                                                  "interp:exact", "gpu", "gpu:r700", "gpu:native"});
+    if (diff.sides.size() != 2)
+      throw CLI::ValidationError("--engines", "name two, as in sim,gpu:native");
+    for (std::string& side : diff.sides)
+      if (const std::string problem = is_side(side); !problem.empty())
+        throw CLI::ValidationError("--engines", problem);
+  };
+  app.add_option_function<std::string>("--engines", set_sides,
+                                       "The two sides, each ENGINE[:ARITH]; sim,gpu by default")
+      ->type_name("A,B");
+  app.add_option("--ulp", diff.tolerance.ulp, "Accept floating-point values this many steps apart")
+      ->type_name("N")
+      ->check(CLI::Range(0.0, 1e18).description(""));
+  app.add_option("--abs", diff.tolerance.absolute, "Accept values this far apart")
+      ->type_name("X")
+      ->check(CLI::Range(0.0, 1e308).description(""));
+  app.add_option("--image", diff.image, "Draw both sides and their difference")
+      ->type_name("FILE.png");
+  app.add_option("--diff-report", diff.report_file)->group("");
+  app.add_flag("--diff-scramble", diff.scramble)->group("");
+}
+
+Options for_side(Options options, const std::string& side) {
+  if (options.engine || options.arithmetic != Arithmetic::R700)
+    throw Error("--engine and --arith do not apply when two engines are compared",
+                "name both sides with --engines, as in sim,gpu:native");
+  const std::vector<std::string> parts = CLI::detail::split(side, ':');
+  apply_options(
+      fmt::format("--engine {} --arith {}", parts[0], parts.size() > 1 ? parts[1] : "r700"),
+      options);
+  return options;
+}
+
 std::string quote_option(const std::string& word) {
   std::ostringstream text;
   text << std::quoted(word);
@@ -168,7 +210,8 @@ std::string quote_option(const std::string& word) {
 std::string given_options(const CLI::App& app) {
   std::string text;
   for (const CLI::Option* option : app.get_options()) {
-    if (option->get_group() != language_group && option->get_group() != run_group)
+    if (option->get_group() != language_group && option->get_group() != run_group &&
+        option->get_group() != diff_group)
       continue;
     const std::string name = option->get_lnames().empty() ? "-" + option->get_snames().front()
                                                           : "--" + option->get_lnames().front();
@@ -190,6 +233,7 @@ void apply_options(std::string_view text, Options& options, std::string_view ori
   app.set_help_flag();
   add_language_options(app, options);
   add_run_options(app, options);
+  add_diff_options(app, options);
   try {
     app.parse(words);
   } catch (const CLI::ParseError& error) {

@@ -1,6 +1,7 @@
 // The options that the `brooksim` command and BROOKSIM_OPTIONS have in common.
 #pragma once
 
+#include "inspect/diff/options.h"
 #include "interp/kernel/trace_target.h"
 #include "interp/sanitize/problem.h"
 #include "sim/model/passes.h"
@@ -24,8 +25,10 @@ struct Options {
 
   std::optional<EngineKind> engine; ///< Without it, `sim` unless another option needs `interp`.
   Arithmetic arithmetic = Arithmetic::R700;
-  unsigned threads = 0; ///< 0 for one a core.
+  unsigned threads = 0;       ///< 0 for one a core.
+  std::string device = "gpu"; ///< For the gpu engine: "gpu", "cpu" or an index.
   RuntimeOptions runtime;
+  diff::Options diff;
 
   bool explain = false;
   bool sanitize = false;
@@ -44,10 +47,16 @@ void add_language_options(CLI::App& app, Options& options);
 /// The options that say how it is run and watched: `--engine`, `--sanitize`, `--vram`, ...
 void add_run_options(CLI::App& app, Options& options);
 
-/// Those of both kinds that `app` was given, as BROOKSIM_OPTIONS would hold them.
+/// The options that compare: `--engines`, `--ulp`, ...
+void add_diff_options(CLI::App& app, Options& options);
+
+/// `options` with the engine and arithmetic of one side of `--engines`.
+Options for_side(Options options, const std::string& side);
+
+/// Those of every kind that `app` was given, as BROOKSIM_OPTIONS would hold them.
 std::string given_options(const CLI::App& app);
 
-/// Applies options of both kinds on top of `options`. White space parts the words of `text`, and a
+/// Applies options of every kind on top of `options`. White space parts the words of `text`, and a
 /// word may stand in double quotes, with backslash escapes. Throws Error, naming `origin`.
 void apply_options(std::string_view text, Options& options,
                    std::string_view origin = "BROOKSIM_OPTIONS");

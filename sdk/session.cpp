@@ -1,5 +1,8 @@
 #include "sdk/session.h"
 
+#include "gpu/gpu_engine.h"
+#include "inspect/diff/lockstep.h"
+#include "inspect/diff/scrambler.h"
 #include "inspect/explain/explain.h"
 #include "interp/kernel/reference_engine.h"
 #include "interp/kernel/trace.h"
@@ -36,7 +39,7 @@ std::unique_ptr<Engine> make_engine(const Options& options, std::vector<Probe*> 
   case EngineKind::Interp: return make_reference_engine(options.arithmetic, std::move(probes));
   case EngineKind::Gpu: break;
   }
-  throw Error("this build has no gpu engine");
+  return make_gpu_engine(options.device, options.arithmetic);
 }
 
 } // namespace
@@ -52,7 +55,16 @@ Session::Session(const Options& options) : options_(options) {
     tracer_ = std::make_unique<Tracer>(*options.trace);
     probes.push_back(tracer_.get());
   }
-  engine_ = make_engine(options, std::move(probes));
+  if (const std::vector<std::string>& sides = options.diff.sides; sides.empty()) {
+    engine_ = make_engine(options, std::move(probes));
+  } else {
+    engine_ = make_engine(for_side(options, sides[0]), std::move(probes));
+    const Options second{.threads = options.threads, .device = options.device};
+    lockstep_ = std::make_unique<diff::Lockstep>(
+        *engine_, make_engine(for_side(second, sides[1]), {}), options.diff, options.json);
+  }
+  if (options.diff.scramble)
+    observers_.push_back(std::make_unique<diff::Scrambler>(*engine_));
 
   if (options.explain)
     observers_.push_back(explain::make_observer(options.json));
@@ -68,6 +80,8 @@ Session::Session(const Options& options) : options_(options) {
     watchdog_ = std::make_unique<Watchdog>(options_.timeout, host_position_);
     runtime_->add_observer(*watchdog_);
   }
+  if (lockstep_) // After the watchdog, which then blames the kernel for the second engine's time.
+    runtime_->add_observer(*lockstep_);
 }
 
 Session::~Session() = default;
@@ -76,6 +90,8 @@ int Session::finish(int program_status) {
   int status = program_status;
   try {
     runtime_->finish();
+    if (lockstep_)
+      status = lockstep_->finish(status);
   } catch (const Error& error) {
     report(error);
     status = exit_status::stopped;

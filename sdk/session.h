@@ -9,6 +9,9 @@ namespace brooksim {
 
 class Sanitizer;
 class Tracer;
+namespace diff {
+class Lockstep;
+}
 
 /// Exit statuses that are brooksim's and not the program's.
 namespace exit_status {
@@ -38,6 +41,7 @@ private:
   std::unique_ptr<Tracer> tracer_;
   std::unique_ptr<Engine> engine_;
   std::vector<std::unique_ptr<Observer>> observers_;
+  std::unique_ptr<diff::Lockstep> lockstep_;
   std::atomic<const Location*> host_position_ = nullptr;
   std::unique_ptr<Watchdog> watchdog_;
   std::unique_ptr<Runtime> runtime_;

@@ -100,10 +100,14 @@ Comparison compare(const Outcome& outcome, const Tolerance& tolerance) {
 
   for (std::size_t element = 0; element < outcome.cells.size(); ++element) {
     const std::optional<Difference> found = difference_at(outcome, element, tolerance);
-    // Both sides began alike, so a cell that differs was written, by one of them at least.
     if (outcome.cells[element] == Cell::Contested) {
       tally.contested_and_different += found.has_value();
     } else if (found) {
+      // Both sides began alike, so one did write it: under another arithmetic a scatter can move.
+      if (outcome.cells[element] == Cell::NeverWritten) {
+        --tally.never_written;
+        ++tally.compared;
+      }
       ++tally.different;
       ++result.histogram[top_of_range(found->distance)];
       if (!result.worst || found->distance > result.worst->distance)

@@ -1,6 +1,8 @@
 // Before a launch the second engine is started on copies of the buffers; after it, both are read.
 #include "inspect/diff/lockstep.h"
 
+#include "grammar/files.h"
+#include "inspect/diff/picture.h"
 #include "interp/sanitize/scatter_cells.h"
 
 #include <algorithm>
@@ -33,10 +35,35 @@ std::vector<bool> inside(const Box& box, const Extent& extent) {
 
 } // namespace
 
-Lockstep::Lockstep(Engine& first, std::unique_ptr<Engine> second,
-                   const std::array<std::string, 2>& names, Tolerance tolerance)
-    : first_(first), second_(std::move(second)),
-      report_{{{{names[0], first_.describe()}, {names[1], second_->describe()}}}, tolerance} {}
+Lockstep::Lockstep(Engine& first, std::unique_ptr<Engine> second, Options options, bool json)
+    : options_(std::move(options)), json_(json), first_(first), second_(std::move(second)) {
+  report_.sides = {
+      {{options_.sides[0], first_.describe()}, {options_.sides[1], second_->describe()}}};
+  report_.tolerance = options_.tolerance;
+}
+
+int Lockstep::finish(int program_status) const {
+  if (report_.launches() == 0)
+    return program_status;
+  publish();
+  const bool gives_verdict = options_.report_file.empty() && program_status == 0;
+  return gives_verdict ? static_cast<int>(verdict()) : program_status;
+}
+
+Verdict Lockstep::verdict() const {
+  return report_.first_different ? Verdict::Different : Verdict::Same;
+}
+
+void Lockstep::publish() const {
+  const std::string text = json_ ? to_json(report_) : to_text(report_);
+  std::fflush(stdout);
+  if (options_.report_file.empty())
+    std::fputs(text.c_str(), stderr);
+  else
+    write_file_atomically(options_.report_file, std::to_string(static_cast<int>(verdict())) + text);
+  if (example_)
+    write_png(options_.image, draw(*example_, options_.tolerance));
+}
 
 void Lockstep::allocated(const AllocationEvent& event) {
   written_[&event.buffer].assign(volume(event.buffer.extent), false);
@@ -65,8 +92,10 @@ void Lockstep::before_launch(const LaunchEvent& event) {
     const core::MemoryInfo& memory = event.kernel.memories[i];
     const Buffer& buffer = *event.launch.buffers[i];
     const Binding& binding = event.bindings[i];
-    if (binding.stand_in == StandIn::Unused)
+    if (binding.stand_in != StandIn::None) { // The runtime's own, and never announced as freed.
+      written_.erase(&buffer);
       continue;
+    }
     if (memory.access == core::Access::Output) {
       add_target(memory.name, binding.stream->shape, buffer,
                  cells_after(buffer, inside(launch.domain, buffer.extent)));
@@ -153,14 +182,18 @@ void Lockstep::conclude(const CallEvent& event) {
   for (auto& [buffer, outcome] : targets_) {
     outcome.sides = {contents(first_, *buffer), contents(*second_, *twins_.at(buffer))};
     launch.streams.push_back(compare(outcome, report_.tolerance));
-    if (!example_differs_) {
+    if (!options_.image.empty() && !example_differs_) {
       example_differs_ = launch.streams.back().worst.has_value();
       example_ = std::move(outcome);
     }
   }
+  const Verdict before = verdict();
   report_.add(std::move(launch));
   targets_.clear();
   twins_.clear();
+  // The first difference is saved at once, in case the program crashes or is stopped.
+  if (verdict() != before && !options_.report_file.empty())
+    publish();
 }
 
 } // namespace brooksim::diff

@@ -4,6 +4,7 @@
 // buffers as they were before each launch, so one difference does not spread to later launches.
 #pragma once
 
+#include "inspect/diff/options.h"
 #include "inspect/diff/report.h"
 #include "sim/runtime/observer.h"
 
@@ -13,14 +14,11 @@ namespace brooksim::diff {
 
 class Lockstep : public Observer {
 public:
-  /// `first` is the runtime's engine. `names` are the sides as the user wrote them.
-  Lockstep(Engine& first, std::unique_ptr<Engine> second, const std::array<std::string, 2>& names,
-           Tolerance tolerance);
+  /// `first` is the runtime's engine.
+  Lockstep(Engine& first, std::unique_ptr<Engine> second, Options options, bool json);
 
-  const Report& report() const { return report_; }
-
-  /// The first stream that differed or else the last that was compared, if there was one.
-  const std::optional<Outcome>& example() const { return example_; }
+  /// Gives the report and the picture, and returns the status for the program to exit with.
+  int finish(int program_status) const;
 
   void allocated(const AllocationEvent& event) override;
   void freed(const StreamInfo& stream, std::span<Buffer* const> buffers) override;
@@ -48,7 +46,11 @@ private:
   void add_target(const std::string& name, const Shape& shape, const Buffer& buffer,
                   std::vector<Cell> cells);
   void conclude(const CallEvent& event);
+  Verdict verdict() const;
+  void publish() const;
 
+  Options options_;
+  bool json_;
   Engine& first_;
   std::unique_ptr<Engine> second_;
   std::unordered_map<const Executable*, Compiled> compiled_;
@@ -56,7 +58,7 @@ private:
   std::vector<Target> targets_;
   std::unordered_map<const Buffer*, std::vector<bool>> written_; ///< Absent if all of it is.
   Report report_;
-  std::optional<Outcome> example_;
+  std::optional<Outcome> example_; ///< To draw: the first stream that differed, or else the last.
   bool example_differs_ = false;
 };
 

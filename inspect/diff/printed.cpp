@@ -7,6 +7,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <set>
 
 namespace brooksim::diff {
 namespace {
@@ -116,9 +117,25 @@ std::optional<PrintedNumber> take_number(Cursor& cursor) {
   // the double that was printed.
   const std::string text(cursor.since(start));
   const bool is_integer = fraction.empty() && whole.size() <= 20;
-  return PrintedNumber{is_integer ? std::strtold(text.c_str(), nullptr)
-                                  : std::strtod(text.c_str(), nullptr),
-                       std::pow(10.0L, exponent - std::ssize(fraction))};
+  return PrintedNumber{.value = is_integer ? std::strtold(text.c_str(), nullptr)
+                                           : std::strtod(text.c_str(), nullptr),
+                       .unit = std::pow(10.0L, exponent - std::ssize(fraction)),
+                       .fraction = fraction};
+}
+
+/// A text is trimmed if its fractions differ in length and none of them ends in a zero.
+void mark_trimmed(std::vector<Token>& tokens) {
+  std::set<std::size_t> lengths;
+  for (const Token& token : tokens) {
+    if (!token.number || token.number->fraction.empty())
+      continue;
+    if (token.number->fraction.ends_with('0'))
+      return;
+    lengths.insert(token.number->fraction.size());
+  }
+  for (Token& token : tokens)
+    if (token.number)
+      token.number->in_trimmed_text = lengths.size() > 1;
 }
 
 Number as_float(long double value) {
@@ -148,6 +165,7 @@ std::vector<Token> tokenize(std::string_view text) {
       next.gap = 0;
     }
   }
+  mark_trimmed(tokens);
   return tokens;
 }
 
@@ -165,8 +183,10 @@ Likeness likeness(const Token& a, const Token& b, const Tolerance& tolerance) {
 
   constexpr long double slack = 1 + 1e-6L; // Decimal fractions are not exact in binary.
   const long double gap = std::abs(x.value - y.value);
+  const auto& [longer, shorter] = std::minmax(
+      x, y, [](const PrintedNumber& p, const PrintedNumber& q) { return p.unit < q.unit; });
   const bool close =
-      gap <= std::max(x.unit, y.unit) / 2 * slack ||
+      (!longer.in_trimmed_text && gap <= shorter.unit / 2 * slack) ||
       (tolerance.absolute && gap <= *tolerance.absolute * slack) ||
       (tolerance.ulp && distance(as_float(x.value), as_float(y.value)) <= *tolerance.ulp);
   return close ? Likeness::Close : Likeness::Different;

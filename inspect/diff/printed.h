@@ -10,6 +10,9 @@ struct PrintedNumber {
   long double unit = 0; ///< Of its last digit.
   /// Windows prints minus infinity and the usual NaN alike when it rounds them: `-1.#J`.
   bool may_be_nan = false;
+  std::string_view fraction; ///< The digits after the point.
+  /// Its text drops trailing zeros, as %g and `cout` do: there 0.5 stands for 0.500000.
+  bool in_trimmed_text = false;
 };
 
 struct Token {
@@ -24,7 +27,8 @@ std::vector<Token> tokenize(std::string_view text);
 
 enum class Likeness { Different, Close, Equal };
 
-/// Numbers are Close if the more precise rounds to the other, or they are within the tolerance.
+/// Numbers are Close if they are within the tolerance, or the longer rounds to the shorter. That is
+/// no excuse if the longer is in trimmed text, since the same format has printed the shorter.
 Likeness likeness(const Token& a, const Token& b, const Tolerance& tolerance);
 
 } // namespace brooksim::diff

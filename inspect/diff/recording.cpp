@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <unordered_set>
 
@@ -150,7 +151,8 @@ std::vector<Row> rows_with_differences(std::span<const Pair> pairs) {
   return rows;
 }
 
-std::string labelled(std::string_view label, std::uint32_t line, const std::string& text) {
+std::string labelled(std::string_view label, std::uint32_t line, std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return std::iscntrl(c); }, '?');
   return fmt::format("{:<9} {:>4} | {}\n", label, line > 0 ? std::to_string(line) : "",
                      text.substr(0, text.find_last_not_of(' ') + 1));
 }
@@ -173,11 +175,14 @@ std::vector<Pair> align(std::string_view simulated, std::string_view recorded,
 }
 
 void mark_undetermined(std::vector<Pair>& pairs, std::string_view simulated,
-                       std::string_view second_run) {
+                       std::string_view scrambled, std::string_view repeated) {
   std::unordered_set<const char*> changed;
-  for (const Pair& pair : align(simulated, second_run, {}))
+  for (const Pair& pair : align(simulated, scrambled, {}))
     if (pair.simulated && pair.recorded && pair.likeness != Likeness::Equal)
       changed.insert(pair.simulated->text.data());
+  for (const Pair& pair : align(simulated, repeated, {}))
+    if (pair.simulated && pair.likeness != Likeness::Equal)
+      changed.erase(pair.simulated->text.data());
   for (Pair& pair : pairs)
     pair.determined =
         !pair.simulated || !pair.recorded || !changed.contains(pair.simulated->text.data());
@@ -214,7 +219,8 @@ std::string to_json(std::span<const Pair> pairs, const std::string& name) {
     return token ? Json{{"line", token->line}, {"text", token->text}} : Json();
   };
   const Counts counts = count(pairs);
-  Json json{{"version", 1},
+  Json json{{"format", "brooksim-diff-against"},
+            {"version", 1},
             {"same", counts.different == 0},
             {"recording", name},
             {"cells",
@@ -227,7 +233,7 @@ std::string to_json(std::span<const Pair> pairs, const std::string& name) {
     if (pair.differs() && json["differences"].size() < most_listed)
       json["differences"].push_back(
           {{"recorded", json_of(pair.recorded)}, {"simulated", json_of(pair.simulated)}});
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 } // namespace brooksim::diff

@@ -23,10 +23,10 @@ struct Pair {
 std::vector<Pair> align(std::string_view simulated, std::string_view recorded,
                         const Tolerance& tolerance);
 
-/// `second_run` is the output again, with other values in every cell that the program does not
-/// determine. So what changed is not determined either.
+/// Takes the output of two more runs: one with other values in every cell that the program does not
+/// determine, and one without. What only the first of them changes is not determined either.
 void mark_undetermined(std::vector<Pair>& pairs, std::string_view simulated,
-                       std::string_view second_run);
+                       std::string_view scrambled, std::string_view repeated);
 
 /// `name` is the recording's.
 std::string to_text(std::span<const Pair> pairs, const std::string& name);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace brooksim::diff {
 namespace {
@@ -58,10 +59,11 @@ std::string describe_histogram(const Comparison& stream, std::string_view unit) 
 std::string describe_stream(const Comparison& stream, const std::array<SideName, 2>& sides) {
   const Difference& worst = *stream.worst;
   const std::string_view unit = is_integer(stream.format.scalar) ? "" : " ULP";
-  std::string text = fmt::format(
-      "\n  '{}' ({}, {}): {} of {}, by up to {:.3g}\n", stream.name, to_string(stream.format),
-      to_string(stream.shape), stream.tally.different,
-      counted(stream.tally.compared, "element differs", "elements differ"), stream.largest_gap);
+  std::string text =
+      fmt::format("\n  '{}' ({}, {}): {} of {} {}, by up to {:.3g}\n", stream.name,
+                  to_string(stream.format), to_string(stream.shape), stream.tally.different,
+                  counted(stream.tally.compared, "element", "elements"),
+                  stream.tally.different == 1 ? "differs" : "differ", stream.largest_gap);
 
   text += "    worst at";
   const std::vector<std::uint32_t> place = coordinates(stream.shape, worst.element);
@@ -160,9 +162,12 @@ void Report::add(LaunchComparison launch) {
       kernel->farthest = std::max(kernel->farthest, stream.worst->distance);
     }
   }
-  ++kernel->launches;
-  kernel->different_launches += differs;
-  if (differs && !first_different)
+  kernel->launches += std::exchange(kernel->latest, launch.number) != launch.number;
+  if (!differs)
+    return;
+  kernel->different_launches +=
+      std::exchange(kernel->latest_different, launch.number) != launch.number;
+  if (!first_different)
     first_different = std::move(launch);
 }
 
@@ -198,7 +203,8 @@ std::string to_text(const Report& report) {
 
 std::string to_json(const Report& report) {
   const auto& [ulp, absolute] = report.tolerance;
-  Json json{{"version", 1},
+  Json json{{"format", "brooksim-diff"},
+            {"version", 1},
             {"same", !report.first_different},
             {"sides", Json::array()},
             {"tolerance",
@@ -224,7 +230,7 @@ std::string to_json(const Report& report) {
                                {"launches", kernel.launches},
                                {"different_launches", kernel.different_launches},
                                {"worst_ulp", json_of_distance(kernel.farthest)}});
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 } // namespace brooksim::diff

@@ -26,6 +26,8 @@ struct KernelSummary {
   std::string name;
   std::uint64_t launches = 0, different_launches = 0;
   std::uint64_t farthest = 0; ///< The largest distance.
+  /// The numbers of the latest launches counted. The engine may get one launch in several parts.
+  std::uint64_t latest = 0, latest_different = 0;
 };
 
 struct SideName {

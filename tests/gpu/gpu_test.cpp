@@ -1,0 +1,176 @@
+// The OpenCL engine, on PoCL or on the device that BROOKSIM_TEST_DEVICE names. The corpus and the
+// random kernels cover the language; here are the places where OpenCL differs from the core tree.
+#include "gpu/device.h"
+#include "gpu/gpu_engine.h"
+#include "grammar/module.h"
+#include "sim/model/lower.h"
+
+#include <catch2/catch.hpp>
+
+#include <bit>
+#include <numeric>
+
+using namespace brooksim;
+using Catch::Contains;
+
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+std::unique_ptr<Engine> make_engine(Arithmetic arithmetic = Arithmetic::R700) {
+  const char* device = std::getenv("BROOKSIM_TEST_DEVICE");
+  return make_gpu_engine(device ? device : "cpu", arithmetic);
+}
+
+struct Program {
+  explicit Program(const std::string& source) : module(compile_module({"test.br", source}, {})) {
+    if (has_errors(module.diagnostics))
+      throw Error(module.diagnostics.front());
+    kernel = lower(*module.kernels.back(), {});
+  }
+
+  Module module;
+  core::Kernel kernel;
+};
+
+/// Every buffer has the domain's extent, and the first ones hold `inputs`. Returns the last.
+Words run(const std::string& source, const std::vector<Words>& inputs, Extent extent,
+          Arithmetic arithmetic = Arithmetic::R700) {
+  const Program program(source);
+  const auto engine = make_engine(arithmetic);
+  std::vector<std::unique_ptr<Buffer>> owned;
+  std::vector<Buffer*> buffers;
+  for (const core::MemoryInfo& memory : program.kernel.memories)
+    if (memory.access != core::Access::Shared)
+      buffers.push_back(owned.emplace_back(engine->allocate(memory.format, extent)).get());
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    engine->upload(std::as_bytes(std::span(inputs[i])), *buffers[i]);
+  const std::uint32_t group_size = program.kernel.group_size;
+  engine->launch({.executable = engine->compile(program.kernel).get(),
+                  .buffers = buffers,
+                  .domain = {.extent = extent},
+                  .groups = group_size > 0 ? extent[0] / group_size : 0});
+  Words result(buffers.back()->size_in_bytes() / 4);
+  engine->download(*buffers.back(), std::as_writable_bytes(std::span(result)));
+  return result;
+}
+
+std::uint32_t bits(float value) { return std::bit_cast<std::uint32_t>(value); }
+
+} // namespace
+
+TEST_CASE("r700 underflows as if the exponent were unbounded") {
+  constexpr std::uint32_t smallest = 0x0080'0000, minus = 0x8000'0000;
+  struct Row {
+    std::uint32_t a, b, product;
+  };
+  const Row rows[] = {
+      {0x00FF'FFFF, bits(0.5F), 0},          // (1 - 2^-24) * smallest, which IEEE rounds up
+      {0x80FF'FFFF, bits(0.5F), minus},      //
+      {smallest + 1, 0x3F7F'FFFE, smallest}, // (1 - 2^-46) * smallest, which rounds up either way
+      {smallest, bits(1), smallest},         //
+      {0x007F'FFFF, bits(0x1p100F), 0},      // a denormal operand
+      {0x7F7F'FFFF, minus, minus},           // twice the first operand overflows
+      {0x7F80'0000, 1, core::float_nan},     // infinity times what counts as zero
+      {0x7FC1'2345, bits(1), core::float_nan},
+  };
+  Words a, b, products;
+  for (const Row& row : rows) {
+    a.push_back(row.a);
+    b.push_back(row.b);
+    products.push_back(row.product);
+  }
+  CHECK(run("kernel void k(float a<>, float b<>, out float c<>) { c = a * b; }", {a, b},
+            {std::size(rows), 1, 1}) == products);
+}
+
+TEST_CASE("native keeps denormals, and r700 does not") {
+  const std::string source = "kernel void k(float a<>, out float b<>) { b = a + a; }";
+  CHECK(run(source, {{3}}, {1, 1, 1}, Arithmetic::Native) == Words{6});
+  CHECK(run(source, {{3}}, {1, 1, 1}, Arithmetic::R700) == Words{0});
+}
+
+TEST_CASE("names may be words of OpenCL's, and domains deeper than a CUDA grid") {
+  constexpr std::uint32_t depth = 70'000;
+  Words expected(depth);
+  std::iota(expected.begin(), expected.end(), 3);
+  CHECK(run(R"(kernel int barrier(int half) { return half + 1; }
+               kernel void constant(int global<>, out int local<>) {
+                 int private = barrier(global), image2d_t = 2, get_global_id = instance().z;
+                 local = private + image2d_t + get_global_id;
+               })",
+            {}, {1, 1, depth}) == expected);
+}
+
+TEST_CASE("of colliding scatters the highest instance wins, component by component") {
+  const Words result = run(R"(kernel void k(out int2 s[]) {
+                                int i = instance().x;
+                                s[i % 2].x = i;
+                                if (i < 1000) s[i % 2].y = i;
+                              })",
+                           {}, {5000, 1, 1});
+  CHECK(Words(result.begin(), result.begin() + 6) == Words{4998, 998, 4999, 999, 0, 0});
+}
+
+TEST_CASE("a barrier does not wait for instances that have ended") {
+  // Members 0 to 5 rotate their numbers, and one more of them leaves before each turn.
+  CHECK(run(R"(Attribute[GroupSize(8, 1, 1)] kernel void k(out int s[]) {
+                 shared int4 lds[8];
+                 int me = instanceInGroup().x, mine = me + 10, turn;
+                 for (turn = 0; turn < 2; turn++) {
+                   if (me >= 6 - turn) return;
+                   lds[1 * instanceInGroup().x + 0] = int4(mine, 0, 0, 0);
+                   syncGroup();
+                   mine = lds[me + 1].x;
+                   syncGroup();
+                 }
+                 s[instance().x] = mine;
+               })",
+            {}, {8, 1, 1}) == Words{12, 13, 14, 15, 15, 0, 0, 0});
+}
+
+TEST_CASE("a copy between boxes of two sizes takes floor(i * source / target)") {
+  const auto engine = make_engine();
+  const auto from = engine->allocate({Scalar::Int, 1}, {4, 2, 1});
+  const auto to = engine->allocate({Scalar::Int, 1}, {6, 2, 1});
+  const Words source{1, 2, 3, 4, 5, 6, 7, 8};
+  engine->upload(std::as_bytes(std::span(source)), *from);
+  engine->copy(*from, {{1, 1, 0}, {3, 1, 1}}, *to, {{1, 0, 0}, {5, 1, 1}});
+  Words result(12);
+  engine->download(*to, std::as_writable_bytes(std::span(result)));
+  CHECK(result == Words{0, 6, 6, 7, 7, 8, 0, 0, 0, 0, 0, 0});
+}
+
+TEST_CASE("a buffer that the device cannot hold is refused") {
+  CHECK_THROWS_WITH(make_engine()->allocate({Scalar::Float, 4}, {1U << 20, 1U << 20, 1}),
+                    Contains("out of memory"));
+}
+
+TEST_CASE("--device prefers a GPU, and says what would work") {
+  const OpenClDevice devices[] = {{.kind = DeviceKind::Cpu, .name = "host"},
+                                  {.kind = DeviceKind::Gpu, .name = "card"}};
+  CHECK(choose_device(devices, "gpu").name == "card");
+  CHECK(choose_device(devices, "cpu").name == "host");
+  CHECK(choose_device(devices, "1").name == "card");
+  CHECK_THROWS_WITH(choose_device(std::span(devices, 1), "gpu"),
+                    Contains("'--device cpu' runs on host"));
+  CHECK_THROWS_WITH(choose_device({}, "cpu"), Contains("pocl-opencl-icd"));
+  for (const char* choice : {"2", "-1", "1x", ""})
+    CHECK_THROWS_WITH(choose_device(devices, choice), Contains("no OpenCL device"));
+}
+
+TEST_CASE("what a device lacks is named") {
+  const OpenClDevice old{.name = "old", .shared_memory = 1024, .largest_group = 128};
+  const auto require = [&](const char* source) { require_kernel(old, Program(source).kernel); };
+  CHECK_NOTHROW(require("kernel void k(out float a<>) { a = 1.0f; }"));
+  CHECK_THROWS_WITH(require("kernel void k(out double a<>) { a = 1.0; }"),
+                    Contains("uses doubles"));
+  CHECK_THROWS_WITH(
+      require("Attribute[GroupSize(256, 1, 1)] kernel void k(out int s[]) { s[0] = 1; }"),
+      Contains("groups of 256"));
+  CHECK_THROWS_WITH(require("Attribute[GroupSize(128, 1, 1)] kernel void k(out int4 s[]) {"
+                            "shared int4 lds[128]; s[0] = lds[0]; }"),
+                    Contains("2048 bytes of shared memory"));
+  CHECK_THROWS_WITH(require_arithmetic(old, Arithmetic::R700), Contains("--arith native"));
+  CHECK_NOTHROW(require_arithmetic(old, Arithmetic::Native));
+}
