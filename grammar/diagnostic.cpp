@@ -137,7 +137,8 @@ void report(const Diagnostic& diagnostic) {
 }
 
 Error::Error(const Diagnostic& diagnostic)
-    : std::runtime_error(render(diagnostic)), coloured_(render(diagnostic, true)) {}
+    : std::runtime_error(render(diagnostic)),
+      details_(std::make_shared<Details>(Details{diagnostic, render(diagnostic, true)})) {}
 
 Error::Error(std::string message, std::string hint)
     : Error(Location{}, std::move(message), std::move(hint)) {}

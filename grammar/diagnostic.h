@@ -3,6 +3,7 @@
 
 #include "grammar/source.h"
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -43,10 +44,16 @@ public:
   Error(Location location, std::string message, std::string hint = {});
 
   /// `what()` with a terminal's colours.
-  const char* coloured() const noexcept { return coloured_.what(); }
+  const char* coloured() const noexcept { return details_->coloured.c_str(); }
+  /// Unlike the text, its locations last only as long as their files.
+  const Diagnostic& diagnostic() const noexcept { return details_->diagnostic; }
 
 private:
-  std::runtime_error coloured_; ///< Not a string, whose copy could throw.
+  struct Details {
+    Diagnostic diagnostic;
+    std::string coloured;
+  };
+  std::shared_ptr<const Details> details_; ///< Shared, since copying an exception must not throw.
 };
 
 /// Writes the error to stderr, as `report` does a diagnostic.

@@ -54,6 +54,9 @@ struct Module {
 /// Preprocesses, parses and checks. Problems in the text become the module's diagnostics.
 Module compile_module(SourceFile source, const FrontEndOptions& options);
 
+/// The kernels again, from the `kernel_text` of a module's outline. Throws Error if it is not one.
+Module compile_kernel_text(std::string_view kernel_text, Dialect dialect);
+
 /// Throws Error if the file cannot be read.
 SourceFile read_source(const std::filesystem::path& path);
 

@@ -30,8 +30,8 @@ struct Outline {
   std::vector<Span> kernels; ///< Definitions and prototypes, with their attributes.
   std::vector<TypeDefinition> types;
   std::vector<Inclusion> includes;
-  /// The kernels and types, preprocessed. `compile_module` needs no file and no macro to make the
-  /// same kernels of it, with the same locations and source lines.
+  /// The kernels and types, preprocessed. `compile_kernel_text` needs no file and no macro to make
+  /// the same kernels of it, with the same locations and source lines.
   std::string kernel_text;
 };
 

@@ -27,9 +27,9 @@ struct Identifier {
 // ---- Types ----
 
 // clang-format off
-/// `uint`, `ushort` and `uchar` are among these. With no type written at all, it is Int.
+/// `uint`, `ushort` and `uchar` are among these. Int is first, and so the default.
 enum class Basic {
-  Void, Bool, Char, SignedChar, UChar, Short, UShort, Int, UInt, Long, ULong, LongLong, ULongLong,
+  Int, Void, Bool, Char, SignedChar, UChar, Short, UShort, UInt, Long, ULong, LongLong, ULongLong,
   Float, Double, LongDouble,
 };
 // clang-format on
@@ -61,7 +61,7 @@ enum class Storage { None, Typedef, Extern, Static, Auto, Register };
 /// What stands before the declarators. `restrict` and calling conventions are dropped.
 struct Specifiers {
   /// A Numeric is a vector: `float4`, `unsigned int2`.
-  std::variant<Basic, Numeric, TypedefName, Record, Enum> base = Basic::Int;
+  std::variant<Basic, Numeric, TypedefName, Record, Enum> base;
   Location location;
   Storage storage = Storage::None;
   bool implicit_int = false;

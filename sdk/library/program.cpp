@@ -56,11 +56,11 @@ const Program::CompiledModule& Program::compile(const brooksim_module& module) {
   if (const auto found = modules_.find(&module); found != modules_.end())
     return found->second;
 
-  SourceFile source{module.path, {}};
+  std::string text;
   for (const char* const* line = module.lines; *line; ++line)
-    source.text += *line;
+    text += *line;
   const Profile profile = options_for(&module).profile;
-  Module compiled = compile_module(std::move(source), {profile.dialect()});
+  Module compiled = compile_kernel_text(text, profile.dialect());
   Diagnostics diagnostics = compiled.diagnostics;
   if (!has_errors(diagnostics))
     diagnostics = check_limits(compiled, profile);

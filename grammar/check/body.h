@@ -1,0 +1,58 @@
+// Checking the body of one kernel: its statements, expressions and calls.
+#pragma once
+
+#include "grammar/check/context.h"
+
+namespace brooksim::check {
+
+struct CallSite {
+  const typed::Kernel* callee;
+  Location location;
+};
+
+/// What a body does that matters to the kernels that call it.
+struct Uses {
+  std::vector<CallSite> calls;
+  std::optional<Location> position; ///< The first `instance` or `indexof`.
+};
+
+struct Body {
+  Context& context;
+  typed::Kernel& kernel;
+  Uses uses;
+};
+
+// statements.cpp
+
+/// Fills in the kernel's body and locals. Its parameters must have been checked.
+Uses check_body(Context& context, typed::Kernel& kernel, const syntax::FunctionDefinition& syntax);
+
+// expressions.cpp
+
+typed::Expr check_expression(Body& body, const syntax::Expr& expr);
+
+/// A scalar, for `if`, a loop or `?:`.
+typed::Expr check_condition(Body& body, const syntax::Expr& expr);
+
+typed::Expr check_initializer(Body& body, const syntax::Initializer& initializer, const Type& type);
+
+// places.cpp
+
+/// Rejects a name that is no variable of this kernel's, saying what it is instead.
+const typed::Variable& find_variable(const Body& body, const std::string& name, Location location);
+
+typed::Expr check_name(Body& body, const syntax::Name& name, Location location);
+typed::Expr check_member(Body& body, const syntax::Member& member);
+typed::Expr check_subscript(Body& body, const syntax::Expr& expr);
+
+/// Rejects an expression that the kernel may not write to.
+void require_assignable(const Body& body, const typed::Expr& target);
+
+// calls.cpp
+
+typed::Expr check_call(Body& body, const syntax::Call& call, Location location);
+
+/// Whether the expression is a call of `syncGroup`, which is a statement. Checks the call if so.
+bool check_sync_group(const Body& body, const syntax::Expr& expr);
+
+} // namespace brooksim::check

@@ -1,0 +1,297 @@
+// Literals, operators, casts, constructors and initialisers.
+#include "grammar/check/body.h"
+#include "grammar/check/conversions.h"
+#include "grammar/check/types.h"
+#include "grammar/match.h"
+#include "grammar/parse/operators.h"
+
+#include <fmt/core.h>
+
+namespace brooksim::check {
+namespace {
+
+using typed::BinaryOp;
+using typed::Expr;
+
+bool is_shift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
+bool is_logical(BinaryOp op) { return op == BinaryOp::LogicalAnd || op == BinaryOp::LogicalOr; }
+bool needs_integers(BinaryOp op) { return op >= BinaryOp::Remainder && op <= BinaryOp::ShiftRight; }
+
+Expr integer_literal(const Dialect& dialect, const syntax::IntegerLiteral& literal,
+                     Location location) {
+  if (literal.character) {
+    const auto value = static_cast<std::int32_t>(literal.value);
+    return {typed::Literal{static_cast<double>(value)},
+            Numeric{value == static_cast<std::int8_t>(value) ? Scalar::Char : Scalar::Int},
+            location};
+  }
+  if (literal.value > UINT32_MAX)
+    reject(location, "this integer does not fit in 32 bits, the most that a kernel has");
+  // To AMD's compiler only the suffix makes a literal unsigned; to C, so does its size.
+  if (literal.is_unsigned || (literal.value > INT32_MAX && !dialect.sdk_1_4))
+    return {typed::Literal{static_cast<double>(literal.value), literal.decimal},
+            Numeric{Scalar::UInt}, location};
+  return {typed::Literal{static_cast<double>(static_cast<std::int32_t>(literal.value)),
+                         literal.decimal},
+          Numeric{Scalar::Int}, location};
+}
+
+/// `-2147483648`, which is an int although its digits alone are not.
+bool is_least_int(const syntax::Unary& unary) {
+  const auto* literal = std::get_if<syntax::IntegerLiteral>(&unary.operand->node);
+  return unary.op == syntax::UnaryOp::Negate && literal && literal->decimal &&
+         !literal->is_unsigned && literal->value == std::uint64_t{1} << 31;
+}
+
+Expr check_unary(Body& body, const syntax::Unary& unary, Location location) {
+  using enum syntax::UnaryOp;
+  if (unary.op == AddressOf || unary.op == Dereference)
+    reject_pointer(location);
+  if (is_least_int(unary))
+    return {typed::Literal{INT32_MIN, true}, Numeric{Scalar::Int}, location};
+
+  Expr operand = check_expression(body, *unary.operand);
+  const Numeric type = numeric_type(operand, "an operand");
+  const auto make = [&](typed::UnaryOp op) {
+    return Expr{typed::Unary{op, boxed(std::move(operand))}, type, location};
+  };
+  switch (unary.op) {
+  case Plus: return {typed::Convert{boxed(std::move(operand)), true}, type, location};
+  case Negate: return make(typed::UnaryOp::Negate);
+  case LogicalNot: return make(typed::UnaryOp::LogicalNot);
+  case Complement:
+    if (!is_integer(type.scalar))
+      reject(location, fmt::format("'~' takes an integer, not '{}'", to_string(type)));
+    return make(typed::UnaryOp::Complement);
+  default:
+    require_assignable(body, operand);
+    return {typed::Increment{boxed(std::move(operand)),
+                             unary.op == PreIncrement || unary.op == PostIncrement ? 1 : -1,
+                             unary.op == PostIncrement || unary.op == PostDecrement},
+            type, location};
+  }
+}
+
+/// Under strict types, rejects two operands that differ. It is the right one that is to be mended,
+/// unless the left is a literal or a scalar beside a vector.
+void require_matching(const Context& context, std::string_view sign, const Expr& left,
+                      const Expr& right, Location location) {
+  const auto a = std::get<Numeric>(left.type), b = std::get<Numeric>(right.type);
+  if (!context.dialect.strict_types || a == b)
+    return;
+  const bool mend_left =
+      a.width == b.width ? std::holds_alternative<typed::Literal>(left.node) : a.width == 1;
+  reject_as_strict(
+      location, fmt::format("mismatched operands: '{}' {} '{}'", to_string(a), sign, to_string(b)),
+      fmt::format("on the {}, {}", mend_left ? "left" : "right",
+                  mend_left ? how_to_convert(left, b) : how_to_convert(right, a)));
+}
+
+/// The type that `left op right` is done in.
+Numeric operation_type(const Context& context, BinaryOp op, const Expr& left, const Expr& right,
+                       Location location) {
+  const Numeric a = numeric_type(left, "an operand"), b = numeric_type(right, "an operand");
+  const Numeric common = common_type(a, b);
+  if (needs_integers(op) && !is_integer(common.scalar))
+    reject(location,
+           fmt::format("'{}' takes integers, not '{}' and '{}'", spelling_of(op), to_string(a),
+                       to_string(b)),
+           op == BinaryOp::Remainder ? "use fmod(x, y)" : "cast to int or uint first");
+  if (!is_shift(op) || a.width != b.width)
+    require_matching(context, spelling_of(op), left, right, location);
+  return is_shift(op) ? Numeric{a.scalar, common.width} : common;
+}
+
+Expr check_binary(Body& body, const syntax::Binary& binary, Location location) {
+  Expr left = check_expression(body, *binary.left);
+  Expr right = check_expression(body, *binary.right);
+  const Numeric type = operation_type(body.context, binary.op, left, right, location);
+  const auto operand = [&](Expr& expr, bool keeps_scalar) {
+    const Scalar scalar = keeps_scalar ? std::get<Numeric>(expr.type).scalar : type.scalar;
+    return boxed(converted(std::move(expr), {scalar, type.width}));
+  };
+  const bool logical = is_logical(binary.op);
+  return {typed::Binary{binary.op, operand(left, logical),
+                        operand(right, logical || is_shift(binary.op))},
+          type, location};
+}
+
+Expr check_assign(Body& body, const syntax::Assign& assign, Location location) {
+  Expr target = check_expression(body, *assign.target);
+  require_assignable(body, target);
+  Expr value = check_expression(body, *assign.value);
+  const Type type = target.type;
+  if (!assign.op) {
+    value = assigned(body.context, std::move(value), type);
+  } else {
+    const Numeric done_in = operation_type(body.context, *assign.op, target, value, location);
+    const unsigned width = std::get<Numeric>(type).width;
+    if (done_in.width < width)
+      reject(location,
+             fmt::format("'{}' has too few components to update a '{}'", to_string(value.type),
+                         to_string(type)),
+             "put a swizzle such as .xy on the left");
+    value = converted(std::move(value), {done_in.scalar, width});
+  }
+  return {typed::Assign{assign.op, boxed(std::move(target)), boxed(std::move(value))}, type,
+          location};
+}
+
+Expr check_conditional(Body& body, const syntax::Conditional& choice, Location location) {
+  Expr condition = check_condition(body, *choice.condition);
+  Expr if_true = check_expression(body, *choice.if_true);
+  Expr if_false = check_expression(body, *choice.if_false);
+  if (if_true.type != if_false.type || if_true.type == Type(Void{})) {
+    const Numeric common = common_type(numeric_type(if_true, "an arm of '?:'"),
+                                       numeric_type(if_false, "an arm of '?:'"));
+    require_matching(body.context, ":", if_true, if_false, location);
+    if_true = converted(std::move(if_true), common);
+    if_false = converted(std::move(if_false), common);
+  }
+  const Type type = if_true.type;
+  return {typed::Conditional{boxed(std::move(condition)), boxed(std::move(if_true)),
+                             boxed(std::move(if_false))},
+          type, location};
+}
+
+Type check_type_name(Body& body, const syntax::Parameter& name) {
+  require_plain(name.declarator, "the type of a cast");
+  return resolve_type(body.context, name.specifiers);
+}
+
+Expr cast_to(const Context& context, Expr operand, Numeric type, Location location) {
+  const Numeric from = numeric_type(operand, "what is cast");
+  if (context.dialect.strict_types && from.width != type.width)
+    reject_as_strict(location,
+                     fmt::format("a cast from '{}' to '{}' changes the number of components",
+                                 to_string(from), to_string(type)),
+                     how_to_convert(operand, type));
+  return {typed::Convert{boxed(std::move(operand)), false}, type, location};
+}
+
+Expr check_cast(Body& body, const syntax::Cast& cast, Location location) {
+  const Type type = check_type_name(body, *cast.type);
+  Expr operand = check_expression(body, *cast.operand);
+  if (const auto* numeric = std::get_if<Numeric>(&type))
+    return cast_to(body.context, std::move(operand), *numeric, location);
+  if (operand.type != type)
+    reject(location, fmt::format("a kernel cannot cast to '{}'", to_string(type)));
+  return operand;
+}
+
+/// A vector of the parts' components end to end.
+Expr assemble(const Context& context, std::vector<Expr> parts, Numeric type, Location location) {
+  std::size_t components = 0;
+  for (Expr& part : parts) {
+    const unsigned width = numeric_type(part, "a vector's component").width;
+    if (width > 1)
+      context.refuse_under_1_4(part.location, "takes only scalars as the parts of a vector",
+                               "give the components one by one");
+    part = assigned(context, std::move(part), Numeric{type.scalar, width});
+    components += width;
+  }
+  if (components > type.width || (components < type.width && context.dialect.strict_types)) {
+    std::string message = fmt::format("'{}' has {} component{}, not {}", to_string(type),
+                                      type.width, type.width == 1 ? "" : "s", components);
+    if (components > type.width)
+      reject(location, std::move(message));
+    reject_as_strict(location, std::move(message), "give them all");
+  }
+  return {typed::Construct{std::move(parts)}, type, location};
+}
+
+Expr check_construct(Body& body, const syntax::Construct& construct, Location location) {
+  std::vector<Expr> parts;
+  parts.reserve(construct.arguments.size());
+  for (const syntax::Expr& argument : construct.arguments)
+    parts.push_back(check_expression(body, argument));
+  if (parts.size() < 2)
+    body.context.refuse_under_1_4(location, "takes no constructor with fewer than two arguments",
+                                  "use a cast or give every component");
+  if (parts.size() == 1)
+    return cast_to(body.context, std::move(parts.front()), construct.type, location);
+  return assemble(body.context, std::move(parts), construct.type, location);
+}
+
+Expr check_list(Body& body, const std::vector<syntax::Initializer>& list, const Type& type,
+                Location location) {
+  const auto* record = std::get_if<const Struct*>(&type);
+  std::vector<Expr> parts;
+  for (const syntax::Initializer& element : list) {
+    if (!element.designators.empty())
+      reject(element.location, "kernels have no designated initialisers",
+             "give the values in order");
+    if (record && parts.size() == (*record)->fields.size())
+      reject(element.location, fmt::format("'{}' has no more fields", (*record)->name));
+    if (record)
+      parts.push_back(check_initializer(body, element, (*record)->fields[parts.size()].type));
+    else if (const auto* value = std::get_if<syntax::Expr>(&element.value))
+      parts.push_back(check_expression(body, *value));
+    else
+      reject(element.location, "a vector's component takes no braces");
+  }
+  if (record)
+    return {typed::Construct{std::move(parts)}, type, location};
+  if (type == Type(Void{}))
+    reject(location, "'void' has no values");
+  return assemble(body.context, std::move(parts), std::get<Numeric>(type), location);
+}
+
+} // namespace
+
+Expr check_expression(Body& body, const syntax::Expr& expr) {
+  const Location at = expr.location;
+  return match(
+      expr.node,
+      [&](const syntax::IntegerLiteral& literal) {
+        return integer_literal(body.context.dialect, literal, at);
+      },
+      [&](const syntax::FloatLiteral& literal) {
+        const bool is_float = literal.type == syntax::Basic::Float;
+        return Expr{typed::Literal{literal.value},
+                    Numeric{is_float ? Scalar::Float : Scalar::Double}, at};
+      },
+      [&](const syntax::StringLiteral&) -> Expr { reject(at, "kernels have no strings"); },
+      [&](const syntax::Name& name) { return check_name(body, name, at); },
+      [&](const syntax::Unary& unary) { return check_unary(body, unary, at); },
+      [&](const syntax::Binary& binary) { return check_binary(body, binary, at); },
+      [&](const syntax::Assign& assign) { return check_assign(body, assign, at); },
+      [&](const syntax::Conditional& choice) { return check_conditional(body, choice, at); },
+      [&](const syntax::Comma& comma) {
+        typed::Comma both{boxed(check_expression(body, *comma.first)),
+                          boxed(check_expression(body, *comma.second))};
+        const Type type = both.second->type;
+        return Expr{std::move(both), type, at};
+      },
+      [&](const syntax::Call& call) { return check_call(body, call, at); },
+      [&](const syntax::Subscript&) { return check_subscript(body, expr); },
+      [&](const syntax::Member& member) { return check_member(body, member); },
+      [&](const syntax::Cast& cast) { return check_cast(body, cast, at); },
+      [&](const syntax::Construct& construct) { return check_construct(body, construct, at); },
+      [&](const syntax::CompoundLiteral& literal) {
+        body.context.refuse_under_1_4(at, "has no compound literals", "use a constructor");
+        return check_initializer(body, *literal.initializer, check_type_name(body, *literal.type));
+      },
+      [&](const syntax::SizeOf&) -> Expr {
+        reject(at, "kernels have no 'sizeof'", "pass the size as a parameter");
+      });
+}
+
+Expr check_condition(Body& body, const syntax::Expr& expr) {
+  Expr condition = check_expression(body, expr);
+  const Numeric type = numeric_type(condition, "a condition");
+  if (type.width > 1)
+    reject(expr.location,
+           fmt::format("a condition must be a scalar, but this is '{}'", to_string(type)),
+           "use any(...) or all(...), or test one component");
+  return condition;
+}
+
+Expr check_initializer(Body& body, const syntax::Initializer& initializer, const Type& type) {
+  if (const auto* value = std::get_if<syntax::Expr>(&initializer.value))
+    return assigned(body.context, check_expression(body, *value), type);
+  return check_list(body, std::get<std::vector<syntax::Initializer>>(initializer.value), type,
+                    initializer.location);
+}
+
+} // namespace brooksim::check

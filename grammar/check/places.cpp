@@ -1,0 +1,204 @@
+// Names, members, swizzles and subscripts: the expressions that stand for a place, and which of
+// those places a kernel may write to.
+#include "grammar/check/body.h"
+#include "grammar/check/conversions.h"
+#include "grammar/check/intrinsics.h"
+#include "grammar/check/types.h"
+#include "grammar/match.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace brooksim::check {
+namespace {
+
+using typed::Expr;
+using typed::Role;
+
+constexpr std::string_view component_names = "xyzw";
+
+std::string plural(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+Expr check_field(Expr record, const Struct& type, const syntax::Identifier& name) {
+  const auto field = std::ranges::find(type.fields, name.text, &Field::name);
+  if (field == type.fields.end())
+    reject(name.location, fmt::format("'{}' has no field '{}'", type.name, name.text));
+  return {typed::Member{boxed(std::move(record)),
+                        static_cast<std::size_t>(field - type.fields.begin())},
+          field->type, name.location};
+}
+
+Expr check_swizzle(const Context& context, Expr vector, const syntax::Identifier& name) {
+  const Numeric type = numeric_type(vector, "what has components");
+  std::vector<unsigned> components;
+  for (const char letter : name.text) {
+    const std::size_t component = component_names.find(letter);
+    if (component == std::string_view::npos || name.text.size() > 4)
+      reject(name.location,
+             fmt::format("'{}' is not a swizzle of '{}'", name.text, to_string(type)),
+             "a swizzle is one to four of x, y, z and w");
+    if (component >= type.width)
+      reject(name.location, fmt::format("'{}' has no component '{}'", to_string(type), letter));
+    components.push_back(component);
+  }
+  const Numeric result{type.scalar, static_cast<unsigned>(components.size())};
+  if (type.width > 1)
+    return {typed::Swizzle{boxed(std::move(vector)), std::move(components)}, result, name.location};
+  context.refuse_under_1_4(name.location, "takes no swizzle on a scalar", "use a constructor");
+  return converted(std::move(vector), result);
+}
+
+void require_index_count(const Context& context, const typed::Variable& array,
+                         std::vector<Expr>& indices, Location location) {
+  const std::size_t rank = array.dimensions.size();
+  const Numeric first = std::get<Numeric>(indices.front().type);
+  if (indices.size() == 1 && first.width > rank) { // Such as all four components of an indexof.
+    context.refuse_under_1_4(location,
+                             fmt::format("wants an index of {} for '{}', not a {}",
+                                         plural(rank, "component"), array.name, to_string(first)),
+                             fmt::format("add .{}", component_names.substr(0, rank)));
+    indices.front() =
+        converted(std::move(indices.front()), {first.scalar, static_cast<unsigned>(rank)});
+  }
+  const bool all_scalar = std::ranges::all_of(
+      indices, [](const Expr& index) { return std::get<Numeric>(index.type).width == 1; });
+  if (indices.size() == 1 ? first.width >= rank : indices.size() == rank && all_scalar)
+    return;
+  constexpr std::array forms{"{0}[x]", "{0}[y][x] or {0}[float2(x, y)]",
+                             "{0}[z][y][x] or {0}[float3(x, y, z)]"};
+  reject(location,
+         fmt::format("'{}' has {}, which these subscripts do not match", array.name,
+                     plural(rank, "dimension")),
+         "write " + fmt::format(fmt::runtime(forms.at(rank - 1)), array.name));
+}
+
+void require_writable(const Body& body, const typed::Variable& variable, Location location) {
+  const auto refuse = [&](std::string_view what, std::string hint) {
+    reject_with_note(location, fmt::format("cannot write to '{}': it is {}", variable.name, what),
+                     std::move(hint), {variable.location, "it is declared here"});
+  };
+  const Meaning* meaning = body.context.names.find(variable.name);
+  if (std::get<VariableName>(meaning->what).is_const)
+    refuse("const", "");
+  if (variable.role == Role::Input)
+    refuse("an input stream", "copy it to a local variable, or declare it 'out'");
+  if (variable.role == Role::Gather)
+    refuse("a gather array",
+           "write to an 'out' stream, or to a scatter array such as 'out float b[]'");
+  if (variable.role != Role::Value)
+    return;
+  if (body.kernel.result == Type(Void{}))
+    refuse("a constant of the launch", "copy it to a local variable");
+  body.context.refuse_under_1_4(
+      location, fmt::format("lets no kernel write to its parameter '{}'", variable.name),
+      "copy it to a local variable");
+}
+
+} // namespace
+
+const typed::Variable& find_variable(const Body& body, const std::string& name, Location location) {
+  const Context& context = body.context;
+  const Meaning* meaning = context.names.find(name);
+  if (!meaning && (context.kernels.contains(name) || is_intrinsic(name) || name == "instance"))
+    reject(location, fmt::format("'{}' is a function, not a value", name), "call it");
+  if (!meaning) {
+    const std::optional<std::string> nearest = context.names.nearest(name);
+    context.reject_unknown(location, fmt::format("'{}' is not declared", name),
+                           nearest ? fmt::format("did you mean '{}'?", *nearest) : "");
+  }
+  if (const auto* found = std::get_if<VariableName>(&meaning->what))
+    return *found->variable;
+  if (std::holds_alternative<Broken>(meaning->what))
+    reject_quietly();
+  const Note declared{meaning->location, "it is declared here"};
+  if (std::holds_alternative<HostVariable>(meaning->what))
+    reject_with_note(location,
+                     fmt::format("a kernel cannot use the global variable '{}': it lives in the "
+                                 "host's memory, and AMD's compiler reports an unknown symbol",
+                                 name),
+                     "pass it as a parameter, declare it inside the kernel, or make it a #define",
+                     declared);
+  reject_with_note(location, fmt::format("'{}' is not a variable", name), "", declared);
+}
+
+Expr check_name(Body& body, const syntax::Name& name, Location location) {
+  const Meaning* meaning = body.context.names.find(name.text);
+  if (const auto* enumerator = meaning ? std::get_if<Enumerator>(&meaning->what) : nullptr) {
+    body.context.refuse_under_1_4(location, "does not know enumerators in a kernel",
+                                  "use a #define");
+    return {typed::Literal{static_cast<double>(enumerator->value), true}, Numeric{Scalar::Int},
+            location};
+  }
+  const typed::Variable& variable = find_variable(body, name.text, location);
+  if (!variable.dimensions.empty())
+    reject(location, fmt::format("'{}' is an array, and needs a subscript here", name.text));
+  return {typed::Name{&variable}, variable.type, location};
+}
+
+Expr check_member(Body& body, const syntax::Member& member) {
+  if (member.arrow)
+    reject_pointer(member.name.location);
+  Expr object = check_expression(body, *member.object);
+  if (const auto* record = std::get_if<const Struct*>(&object.type)) {
+    const Struct& type = **record;
+    return check_field(std::move(object), type, member.name);
+  }
+  return check_swizzle(body.context, std::move(object), member.name);
+}
+
+Expr check_subscript(Body& body, const syntax::Expr& expr) {
+  std::vector<const syntax::Expr*> written;
+  const syntax::Expr* base = &expr;
+  while (const auto* subscript = std::get_if<syntax::Subscript>(&base->node)) {
+    written.push_back(subscript->index.get());
+    base = subscript->array.get();
+  }
+  std::ranges::reverse(written);
+
+  const auto* name = std::get_if<syntax::Name>(&base->node);
+  const typed::Variable* array = name ? &find_variable(body, name->text, base->location) : nullptr;
+  if (array && array->stream_brackets)
+    reject(base->location,
+           fmt::format("'{}' is a stream, of which an instance sees only its own element",
+                       array->name),
+           "to reach the others, declare it with [] instead of <>");
+  if (!array || array->dimensions.empty())
+    reject(expr.location, "only an array takes a subscript",
+           "the components of a vector are .x, .y, .z and .w");
+
+  std::vector<Expr> indices;
+  for (const syntax::Expr* index : written) {
+    indices.push_back(check_expression(body, *index));
+    if (numeric_type(indices.back(), "an index").scalar == Scalar::Double)
+      body.context.refuse_under_1_4(index->location, "crashes on an index of type double",
+                                    "cast it to int");
+  }
+  require_index_count(body.context, *array, indices, base->location);
+  return {typed::Subscript{array, std::move(indices)}, array->type, base->location};
+}
+
+void require_assignable(const Body& body, const Expr& target) {
+  match(
+      target.node,
+      [&](const typed::Name& name) { require_writable(body, *name.variable, target.location); },
+      [&](const typed::Subscript& element) {
+        require_writable(body, *element.array, target.location);
+      },
+      [&](const typed::Member& member) { require_assignable(body, *member.record); },
+      [&](const typed::Swizzle& swizzle) {
+        for (const unsigned component : swizzle.components)
+          if (std::ranges::count(swizzle.components, component) > 1)
+            reject(target.location, fmt::format("this swizzle writes component '{}' twice",
+                                                component_names[component]));
+        require_assignable(body, *swizzle.vector);
+      },
+      [&](const auto&) {
+        reject(target.location, "cannot write to this: it is a value, not a variable");
+      });
+}
+
+} // namespace brooksim::check

@@ -1,0 +1,22 @@
+// The head of a kernel: its result, attributes and parameters, and how they may be combined.
+#pragma once
+
+#include "grammar/check/context.h"
+
+namespace brooksim::check {
+
+const std::vector<syntax::Parameter>& parameters_of(const syntax::FunctionDefinition& definition);
+
+/// Fills in all of `kernel` but its body and locals. A parameter that had an error is left null.
+void check_signature(Context& context, const syntax::FunctionDefinition& definition,
+                     typed::Kernel& kernel);
+
+bool has_all_parameters(const typed::Kernel& kernel);
+
+/// The type of a parameter or a local variable.
+Type variable_type(Context& context, const syntax::Specifiers& specifiers);
+
+/// AMD's compiler hands names on to its HLSL compiler, where some are keywords.
+void require_unreserved(const Context& context, const syntax::Identifier& name);
+
+} // namespace brooksim::check

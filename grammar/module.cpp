@@ -1,0 +1,173 @@
+// The stages of the front end, in order: preprocess, split into top-level pieces, parse each piece,
+// and check the kernels against what the host's pieces declare.
+#include "grammar/module.h"
+
+#include "grammar/check/check.h"
+#include "grammar/check/types.h"
+#include "grammar/files.h"
+#include "grammar/parse/parse.h"
+#include "grammar/parse/split.h"
+#include "grammar/preprocess/kernel_text.h"
+#include "grammar/preprocess/preprocess.h"
+#include "grammar/preprocess/sources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace brooksim {
+namespace {
+
+/// A piece that an #include interrupts ends with its last token in the file where it began.
+Span span_of(Tokens tokens) {
+  Span span{tokens.front().location.file, tokens.front().begin, tokens.front().end};
+  for (const Token& token : tokens)
+    if (token.location.file == span.file)
+      span.end = std::max<std::size_t>(span.end, token.end);
+  return span;
+}
+
+std::string spelt_out(Tokens tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (!text.empty() && !is_one_of(token, ";", ","))
+      text += ' ';
+    text += token.text;
+  }
+  return text;
+}
+
+/// Sorts each piece into the module's kernels, its host code and its outline.
+class ModuleBuilder {
+public:
+  ModuleBuilder(Module& module, const FrontEndOptions& options)
+      : module_(module), outlines_(options.outline), parser_(options.dialect),
+        context_{module, options.dialect} {}
+
+  void build(Tokens tokens) {
+    for (const Piece& piece : split(tokens, module_.diagnostics)) {
+      if (piece.kernel)
+        add_kernel(piece.tokens, *piece.kernel);
+      else
+        add_host(piece.tokens);
+    }
+    check::check_kernels(context_, kernels_);
+    if (outlines_)
+      module_.outline.kernel_text = write_kernel_text(*module_.files.front(), for_kernels_);
+  }
+
+private:
+  void add_kernel(Tokens tokens, const Token& name) {
+    if (context_.has_given_up())
+      return;
+    Diagnostics errors;
+    std::optional<syntax::TopLevel> parsed = parser_.parse(tokens, errors);
+    for (Diagnostic& error : errors)
+      context_.report(std::move(error));
+    if (!parsed) {
+      context_.kernels.try_emplace(std::string(name.text));
+    } else if (auto* definition = std::get_if<syntax::FunctionDefinition>(&*parsed)) {
+      kernels_.push_back(std::move(*definition));
+    } else {
+      check::declare_from_host(context_, std::get<syntax::Declaration>(*parsed));
+      module_.host.declarations.push_back(std::move(*parsed));
+    }
+    if (outlines_) {
+      module_.outline.kernels.push_back(span_of(tokens));
+      for_kernels_.push_back(tokens);
+    }
+  }
+
+  void add_host(Tokens tokens) {
+    std::optional<syntax::TopLevel> parsed = parser_.parse(tokens, module_.host.diagnostics);
+    if (!parsed)
+      return;
+    if (const auto* function = std::get_if<syntax::FunctionDefinition>(&*parsed)) {
+      const syntax::Identifier& name = function->declarator.name;
+      context_.names.declare(name.text, {check::HostFunction{}, name.location});
+    } else {
+      const auto& declaration = std::get<syntax::Declaration>(*parsed);
+      const std::size_t structs = module_.structs.size();
+      if (check::declare_from_host(context_, declaration) && outlines_)
+        outline_type(tokens, declaration,
+                     module_.structs.size() > structs ? module_.structs.back().get() : nullptr);
+    }
+    module_.host.declarations.push_back(std::move(*parsed));
+  }
+
+  void outline_type(Tokens tokens, const syntax::Declaration& declaration, const Struct* defines) {
+    for_kernels_.push_back(tokens);
+    const bool only_types = declaration.specifiers.storage == syntax::Storage::Typedef ||
+                            declaration.declarators.empty();
+    if (only_types && !is_builtin(*tokens.front().location.file))
+      module_.outline.types.push_back({span_of(tokens), spelt_out(tokens), defines});
+  }
+
+  Module& module_;
+  bool outlines_;
+  PieceParser parser_;
+  check::Context context_;
+  std::vector<syntax::FunctionDefinition> kernels_;
+  std::vector<Tokens> for_kernels_; ///< The kernels and their types, if there is to be an outline.
+};
+
+/// Puts the diagnostics in the order of their lines, those of headers first, and drops the excess.
+void arrange(Diagnostics& diagnostics, const Module& module) {
+  std::unordered_map<const SourceFile*, std::size_t> ranks;
+  for (const auto& file : module.files)
+    ranks.emplace(file.get(), ranks.size());
+  ranks[module.files.front().get()] = module.files.size();
+  std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& diagnostic) {
+    return std::pair(ranks[diagnostic.location.file], diagnostic.location.line);
+  });
+
+  std::size_t errors = 0;
+  const auto excess = std::ranges::find_if(diagnostics, [&](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::Error && ++errors > max_errors;
+  });
+  if (excess != diagnostics.end()) {
+    *excess = {Severity::Note,
+               {module.files.front().get()},
+               fmt::format("only the first {} errors are shown", max_errors)};
+    diagnostics.erase(excess + 1, diagnostics.end());
+  }
+}
+
+void note_macros(Diagnostics& diagnostics, const std::map<Location, Note>& macro_calls) {
+  for (Diagnostic& diagnostic : diagnostics)
+    if (const auto call = macro_calls.find(diagnostic.location); call != macro_calls.end())
+      diagnostic.notes.insert(diagnostic.notes.begin(), call->second);
+}
+
+} // namespace
+
+Module compile_module(SourceFile source, const FrontEndOptions& options) {
+  Module module;
+  module.files.push_back(std::make_unique<SourceFile>(std::move(source)));
+  try {
+    const Preprocessed text = preprocess(module, options);
+    ModuleBuilder(module, options).build(text.tokens);
+    note_macros(module.diagnostics, text.macro_calls);
+    note_macros(module.host.diagnostics, text.macro_calls);
+  } catch (Rejection& rejection) {
+    module.diagnostics.push_back(std::move(rejection.diagnostic));
+  }
+  arrange(module.diagnostics, module);
+  arrange(module.host.diagnostics, module);
+  return module;
+}
+
+Module compile_kernel_text(std::string_view kernel_text, Dialect dialect) {
+  Module module;
+  Spellings spellings;
+  const std::vector<Token> tokens = read_kernel_text(kernel_text, module.files, spellings);
+  ModuleBuilder(module, {dialect}).build(tokens);
+  arrange(module.diagnostics, module);
+  return module;
+}
+
+SourceFile read_source(const std::filesystem::path& path) {
+  return {path.string(), read_file(path, max_source_bytes)};
+}
+
+} // namespace brooksim

@@ -1,0 +1,17 @@
+// How a stage of the front end abandons what it is working on: a file, a kernel or a statement.
+#pragma once
+
+#include "grammar/diagnostic.h"
+
+namespace brooksim {
+
+/// Never leaves `compile_module`. Whoever can carry on catches it and keeps the diagnostic.
+struct Rejection {
+  Diagnostic diagnostic; ///< Its message is empty if the cause has been reported already.
+};
+
+[[noreturn]] inline void reject(Location location, std::string message, std::string hint = {}) {
+  throw Rejection{{Severity::Error, location, std::move(message), std::move(hint)}};
+}
+
+} // namespace brooksim
