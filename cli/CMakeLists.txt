@@ -1,11 +1,16 @@
 add_executable(brooksim
+  call/call.cpp
+  call/plan.cpp
+  call/row.cpp
+  call/value.cpp
   check.cpp
   devices.cpp
   diff.cpp
   load.cpp
   main.cpp
   run.cpp)
-target_link_libraries(brooksim PRIVATE brooksim_sdk brooksim_interp_host CLI11::CLI11)
+target_link_libraries(brooksim PRIVATE brooksim_sdk brooksim_interp_host CLI11::CLI11
+                      nlohmann_json::nlohmann_json)
 add_dependencies(brooksim brook) # `run` links programs to it
 
 add_executable(brcc brcc.cpp)

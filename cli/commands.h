@@ -11,13 +11,15 @@ enum class Host { Auto, Interpreted, Native };
 /// A program, and how to run it.
 struct Invocation {
   std::vector<std::filesystem::path> sources;
-  std::vector<std::string> arguments; ///< The program's own, after `--`.
+  std::optional<std::string> kernel;  ///< To be launched by itself, in place of `main`.
+  std::vector<std::string> arguments; ///< The program's own, after `--`; or the kernel's.
   Host host = Host::Auto;
   Options options;
   std::string options_text; ///< The same options, as a natively built program takes them.
 };
 
 int run(const Invocation& invocation);
+int call(const Invocation& invocation);
 int check(const Invocation& invocation);
 
 /// `diff`: compares two engines or, if there is a recording, the output with it. The action runs

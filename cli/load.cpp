@@ -45,6 +45,14 @@ std::string signature(const typed::Kernel& kernel) {
   return kernel.name + "(" + text + ")";
 }
 
+std::vector<Note> list_kernels(const Module& module) {
+  std::vector<Note> notes;
+  for (const auto& kernel : module.kernels)
+    if (is_launchable(*kernel))
+      notes.push_back({{}, "there is a kernel " + signature(*kernel)});
+  return notes;
+}
+
 std::string shell_word(const std::string& word) {
   if (std::ranges::all_of(word, [](unsigned char letter) {
         return std::isalnum(letter) || std::strchr("_-+./=:,", letter);

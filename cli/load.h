@@ -18,6 +18,9 @@ bool is_launchable(const typed::Kernel& kernel);
 /// "saxpy(float a, float x<>, out float y<>)"
 std::string signature(const typed::Kernel& kernel);
 
+/// A note for each kernel that host code can call.
+std::vector<Note> list_kernels(const Module& module);
+
 /// The word as it must be typed in a command that we offer for copying.
 std::string shell_word(const std::string& word);
 

@@ -61,11 +61,40 @@ Subcommand add_run(CLI::App& app, Invocation& invocation) {
   return {&command, exit_status::stopped, [&invocation] { return run(invocation); }};
 }
 
+/// Reads the words of `FILE.br KERNEL NAME=VALUE...`, which were first taken for files.
+void take_call_form(Invocation& invocation) {
+  auto& words = invocation.sources;
+  invocation.kernel = words.size() > 1 ? words[1].string() : "";
+  if (words.size() > 2)
+    invocation.arguments.insert(invocation.arguments.begin(), words.begin() + 2, words.end());
+  words.resize(1);
+}
+
+Subcommand add_call(CLI::App& app, Invocation& invocation) {
+  CLI::App& command = add_command(
+      app, "call", "Run one kernel, with no host code",
+      "  brooksim call kernels.br saxpy a=2 x=1,2,3 y=y.npy\n"
+      "  brooksim call kernels.br blur image=random:256x256 result=blurred.png\n\n"
+      "An input is an .npy file, a literal (1,2/3,4 has two rows), or one of random, iota, zeros,\n"
+      "ones and fill:NUMBER with a shape, width first; random:SHAPE:SEED sets the seed. An output\n"
+      "is printed, or goes to an .npy or .png file. It has the shape of the first input, unless "
+      "it\n"
+      "is given one: result=640x480, result=out.png:640x480.");
+  add_sources(command, invocation, "The .br file, then KERNEL, then NAME=VALUE for each parameter");
+  add_language_options(command, invocation.options);
+  add_run_options(command, invocation.options);
+  return {&command, exit_status::stopped, [&invocation] {
+            take_call_form(invocation);
+            return call(invocation);
+          }};
+}
+
 Subcommand add_check(CLI::App& app, Invocation& invocation) {
   CLI::App& command = add_command(app, "check", "Compile kernels and check limits; run nothing",
                                   "  brooksim check kernels.br --sdk 1.4 --chip rv730");
   add_sources(command, invocation, ".br files, each checked by itself");
   add_language_options(command, invocation.options);
+  command.add_flag("--json", invocation.options.json, "Give the diagnostics as JSON, on stdout");
   return {&command, 1, [&invocation] { return check(invocation); }};
 }
 
@@ -86,6 +115,7 @@ Subcommand add_diff(CLI::App& app, Invocation& invocation) {
 Subcommand add_devices(CLI::App& app, Options& options) {
   CLI::App& command =
       add_command(app, "devices", "List the chips and the OpenCL devices", "  brooksim devices");
+  command.add_flag("--json", options.json, "Give the list as JSON");
   return {&command, 1, [&options] { return devices(options); }};
 }
 
@@ -103,6 +133,7 @@ int dispatch(std::vector<std::string> words) {
   app.require_subcommand(0, 1);
   const std::array commands{
       add_run(app, invocation),
+      add_call(app, invocation),
       add_check(app, invocation),
       add_diff(app, invocation),
       add_devices(app, invocation.options),

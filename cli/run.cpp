@@ -31,32 +31,28 @@ int interpret(const host::Program& program, const Invocation& invocation) {
   std::vector<std::string> arguments{invocation.sources.front()};
   std::ranges::copy(invocation.arguments, std::back_inserter(arguments));
   Session session(invocation.options);
-  int status = exit_status::stopped;
-  try {
-    status = run_host(program, session.runtime(), arguments, session.host_position());
-  } catch (const Error& error) {
-    report(error);
-  }
-  return session.finish(status);
+  return session.conclude(
+      [&] { return run_host(program, session.runtime(), arguments, session.host_position()); });
 }
 
 [[noreturn]] void refuse_without_main(const std::vector<Module>& modules) {
   Diagnostic diagnostic{.message = "there is no main function to run",
                         .hint = "add the file that holds main to the command"};
-  for (const Module& module : modules)
-    for (const auto& kernel : module.kernels)
-      if (is_launchable(*kernel)) {
-        if (diagnostic.notes.empty())
-          diagnostic.hint += fmt::format(", or run a kernel alone: brooksim call {} {}",
-                                         shell_word(module.files.front()->path), kernel->name);
-        diagnostic.notes.push_back({{}, "there is a kernel " + signature(*kernel)});
-      }
+  for (const Module& module : modules) {
+    const std::vector<Note> kernels = list_kernels(module);
+    if (diagnostic.notes.empty() && !kernels.empty())
+      diagnostic.hint += fmt::format(", or run a kernel alone: brooksim call {} KERNEL",
+                                     shell_word(module.files.front()->path));
+    std::ranges::copy(kernels, std::back_inserter(diagnostic.notes));
+  }
   throw Error(diagnostic);
 }
 
 } // namespace
 
 int run(const Invocation& invocation) {
+  if (invocation.kernel)
+    return call(invocation);
   if (const auto other = std::ranges::find_if_not(invocation.sources, is_brook_source);
       other != invocation.sources.end() && invocation.host == Host::Interpreted)
     throw Error(fmt::format("--host interp runs only .br files, and not '{}'", other->string()),

@@ -154,6 +154,12 @@ void add_run_options(CLI::App& app, Options& options) {
   app.add_option("--cards", options.runtime.cards, "Simulated cards that the program can find")
       ->type_name("N")
       ->check(CLI::Range(1, 64).description(""));
+  app.add_option_function<std::string>(
+         "--dump", [&options](const std::string& folder) { options.dump.folder = folder; },
+         "Save the streams of every launch here")
+      ->type_name("FOLDER");
+  add_choice<std::string>(app, "--dump-format", options.dump.format,
+                          {{"npy", "npy"}, {"png", "png"}}, "As numbers or as pictures");
   app.add_option("--timeout", options.timeout, "Stop after this long, and say where")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 1e7).description(""));

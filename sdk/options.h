@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspect/diff/options.h"
+#include "inspect/dump.h"
 #include "interp/kernel/trace_target.h"
 #include "interp/sanitize/problem.h"
 #include "sim/model/passes.h"
@@ -35,6 +36,7 @@ struct Options {
   Problems ignored_problems;
   std::optional<TraceTarget> trace;
 
+  DumpOptions dump;
   double timeout = 0; ///< Seconds; 0 for none.
   bool json = false;
 

@@ -68,6 +68,9 @@ Session::Session(const Options& options) : options_(options) {
 
   if (options.explain)
     observers_.push_back(explain::make_observer(options.json));
+  if (!options.dump.folder.empty())
+    observers_.push_back(make_dumper(*engine_, options.dump));
+
   options_.runtime.read_environment();
   runtime_ = std::make_unique<Runtime>(*engine_, options_.profile, options_.runtime);
   for (const auto& observer : observers_)
@@ -85,6 +88,18 @@ Session::Session(const Options& options) : options_(options) {
 }
 
 Session::~Session() = default;
+
+int Session::conclude(const std::function<int()>& program) {
+  int status = exit_status::stopped;
+  try {
+    status = program();
+  } catch (const RuntimeExit& exit) {
+    status = exit.status;
+  } catch (const Error& error) {
+    report(error);
+  }
+  return finish(status);
+}
 
 int Session::finish(int program_status) {
   int status = program_status;

@@ -5,6 +5,8 @@
 #include "sdk/watchdog.h"
 #include "sim/runtime/observer.h"
 
+#include <functional>
+
 namespace brooksim {
 
 class Sanitizer;
@@ -34,6 +36,9 @@ public:
   /// Call once, however the program ends. Gives the tools' reports, saves what is to be saved, and
   /// returns the status to exit with, given the program's own.
   int finish(int program_status);
+
+  /// Runs a whole program, reports any Error that stops it, and finishes.
+  int conclude(const std::function<int()>& program);
 
 private:
   Options options_;

@@ -127,10 +127,10 @@ private:
       const core::Kernel kernel = lower(kernel_, profile_);
       if (!profile_.chip.has_doubles)
         doubles(kernel);
-    } catch (const LoweringError& error) {
+    } catch (const Error& error) {
       // A sub-kernel's fault shows again in each of its callers.
-      if (std::ranges::count(diagnostics_, error.diagnostic->location, &Diagnostic::location) == 0)
-        diagnostics_.push_back(*error.diagnostic);
+      if (std::ranges::count(diagnostics_, error.diagnostic().location, &Diagnostic::location) == 0)
+        diagnostics_.push_back(error.diagnostic());
     }
   }
 

@@ -19,19 +19,10 @@ struct Variant {
   auto operator<=>(const Variant&) const = default;
 };
 
-/// A kernel that type-checks but cannot be lowered: it passes a limit, or brcc 1.4 failed on it.
-struct LoweringError : Error {
-  LoweringError(Location location, std::string message, std::string hint = {})
-      : Error(location, message, hint),
-        diagnostic(std::make_shared<Diagnostic>(
-            Diagnostic{Severity::Error, location, std::move(message), std::move(hint)})) {}
-
-  std::shared_ptr<const Diagnostic> diagnostic;
-};
-
 /// Splits vectors and structs into scalars, inlines sub-kernels, and applies the profile's quirks.
 /// The result has one memory for each leaf of each stream or array parameter, in their order (but
-/// see core::Kernel on reductions). Throws LoweringError.
+/// see core::Kernel on reductions). Throws Error if inlining passes its limit, or where brcc 1.4
+/// failed.
 ///
 /// A Scatter store beyond the end of a row goes where the card's pitch would put it.
 core::Kernel lower(const typed::Kernel& kernel, const Profile& profile,

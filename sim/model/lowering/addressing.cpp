@@ -21,9 +21,8 @@ Term clamped(Term i, Term size) {
 /// brcc prints the `b[i]` of `a[b[i]]` as nothing.
 Numbers lost_subscript(Context& context, const typed::Expr& index, Numbers parts, bool in_gather) {
   if (in_gather)
-    throw LoweringError(index.location,
-                        "brcc 1.4 fails on a gather whose subscript is an array element",
-                        "read the element into a variable first, or drop --sdk 1.4");
+    throw Error(index.location, "brcc 1.4 fails on a gather whose subscript is an array element",
+                "read the element into a variable first, or drop --sdk 1.4");
   for (Number& part : parts) {
     context.hazard(Quirk::NestedSubscript, [&] { return truth(part); });
     part.term = part.term.like(0);

@@ -46,7 +46,7 @@ Term stored_element(Context& context, const Expr& subscript, Term i, std::uint32
     return i;
   if (std::holds_alternative<typed::Binary>(subscript.node) ||
       std::holds_alternative<typed::Swizzle>(subscript.node))
-    throw LoweringError(
+    throw Error(
         subscript.location,
         "brcc 1.4 refuses this store: an instance may write only its own slots of a shared array",
         fmt::format("write the subscript as {0} * instanceInGroup().x + k, with a literal k below "

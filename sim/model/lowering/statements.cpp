@@ -34,18 +34,16 @@ BodyLowering::Visit::Visit(BodyLowering& lowering, Location location)
   const std::size_t size =
       std::max(++lowering.visits_, kernel.values.size() + kernel.variables.size());
   if (size > max_inlined_operations)
-    throw LoweringError(
-        kernel.location,
-        fmt::format("kernel '{}' has more than {} operations once its sub-kernels are "
-                    "inlined, which is brooksim's limit",
-                    kernel.name, max_inlined_operations),
-        "call the sub-kernel from a loop instead of from many places");
+    throw Error(kernel.location,
+                fmt::format("kernel '{}' has more than {} operations once its sub-kernels are "
+                            "inlined, which is brooksim's limit",
+                            kernel.name, max_inlined_operations),
+                "call the sub-kernel from a loop instead of from many places");
   if (++lowering.depth_ > max_inlined_depth)
-    throw LoweringError(
-        location,
-        fmt::format("kernel '{}' nests more than {} deep once its sub-kernels are inlined, "
-                    "which is brooksim's limit",
-                    kernel.name, max_inlined_depth));
+    throw Error(location,
+                fmt::format("kernel '{}' nests more than {} deep once its sub-kernels are inlined, "
+                            "which is brooksim's limit",
+                            kernel.name, max_inlined_depth));
   lowering.builder_.location = location;
 }
 
