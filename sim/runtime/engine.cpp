@@ -1,8 +1,23 @@
 #include "sim/runtime/engine.h"
 
+#include <cstring>
 #include <vector>
 
 namespace brooksim {
+
+void Engine::upload_field(const std::byte* from, std::size_t stride, Buffer& to) {
+  std::vector<std::byte> packed(to.size_in_bytes());
+  for (std::size_t i = 0, size = size_of(to.format); i < volume(to.extent); ++i)
+    std::memcpy(&packed[i * size], from + i * stride, size);
+  upload(packed, to);
+}
+
+void Engine::download_field(const Buffer& from, std::byte* to, std::size_t stride) {
+  std::vector<std::byte> packed(from.size_in_bytes());
+  download(from, packed);
+  for (std::size_t i = 0, size = size_of(from.format); i < volume(from.extent); ++i)
+    std::memcpy(to + i * stride, &packed[i * size], size);
+}
 
 void reduce_by_passes(Engine& engine, Executable& pass, const Reduction& reduction) {
   std::vector<core::Bits> constants(reduction.constants.begin(), reduction.constants.end());

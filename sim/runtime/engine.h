@@ -73,6 +73,11 @@ public:
   virtual void upload(std::span<const std::byte> from, Buffer& to) = 0;
   virtual void download(const Buffer& from, std::span<std::byte> to) = 0;
 
+  /// For a field of an array of structs, whose elements are `stride` bytes apart on the host. By
+  /// default they go through a packed copy.
+  virtual void upload_field(const std::byte* from, std::size_t stride, Buffer& to);
+  virtual void download_field(const Buffer& from, std::byte* to, std::size_t stride);
+
   /// Copies between boxes that lie inside two buffers of one format. Where their extents differ,
   /// element i of `target` comes from element floor(i * source / target) of `source`.
   virtual void copy(const Buffer& from, Box source, Buffer& to, Box target) = 0;

@@ -49,6 +49,16 @@ void copy_bytes(const std::byte* from, std::byte* to, std::size_t size) {
   });
 }
 
+/// Copies one element of `buffer` for each step, on both sides.
+void copy_strided(const Buffer& buffer, const std::byte* from, std::size_t from_step, std::byte* to,
+                  std::size_t to_step) {
+  const std::size_t size = size_of(buffer.format);
+  for_each_part(volume(buffer.extent), size, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i)
+      std::memcpy(to + i * to_step, from + i * from_step, size);
+  });
+}
+
 std::byte* address_of(const Buffer& buffer, const Point& point) {
   const std::size_t row = std::size_t{point[2]} * buffer.extent[1] + point[1];
   return static_cast<const HostBuffer&>(buffer).data() +
@@ -114,6 +124,14 @@ void HostEngine::upload(std::span<const std::byte> from, Buffer& to) {
 
 void HostEngine::download(const Buffer& from, std::span<std::byte> to) {
   copy_bytes(address_of(from, {}), to.data(), to.size());
+}
+
+void HostEngine::upload_field(const std::byte* from, std::size_t stride, Buffer& to) {
+  copy_strided(to, from, stride, address_of(to, {}), size_of(to.format));
+}
+
+void HostEngine::download_field(const Buffer& from, std::byte* to, std::size_t stride) {
+  copy_strided(from, address_of(from, {}), size_of(from.format), to, stride);
 }
 
 void HostEngine::copy(const Buffer& from, Box source, Buffer& to, Box target) {

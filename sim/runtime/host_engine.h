@@ -26,6 +26,8 @@ public:
   std::unique_ptr<Buffer> allocate(Numeric format, Extent extent) override;
   void upload(std::span<const std::byte> from, Buffer& to) override;
   void download(const Buffer& from, std::span<std::byte> to) override;
+  void upload_field(const std::byte* from, std::size_t stride, Buffer& to) override;
+  void download_field(const Buffer& from, std::byte* to, std::size_t stride) override;
   void copy(const Buffer& from, Box source, Buffer& to, Box target) override;
 };
 

@@ -49,6 +49,30 @@ bool is_divisible(const Reducer& reducer) {
                             [](std::uint32_t in, std::uint32_t out) { return in % out == 0; });
 }
 
+/// The card sees z and w as one long axis, and folds only neighbours on it.
+void require_three_axes(const Reducer& reducer) {
+  const Shape &input = reducer.input.info.shape, &output = reducer.output.info.shape;
+  if (output.sizes[2] > 1 && input.sizes[3] > output.sizes[3])
+    throw Error(reducer.place(),
+                reducer.what() + " folds the fourth axis but keeps the third, and AMD's shader "
+                                 "has only three",
+                "merge two axes of both streams into one");
+}
+
+/// The Specification says that `s<h, w>` into `t<h>` folds each row. The runtime pairs x with x.
+std::optional<std::string> advice_on_rows(const Reducer& reducer) {
+  const Shape &input = reducer.input.info.shape, &output = reducer.output.info.shape;
+  const std::uint32_t rows = input.sizes[1];
+  if (input.rank != 2 || output != Shape{rows} || rows == 1 || rows == input.sizes[0])
+    return std::nullopt;
+  return fmt::format("to fold each row, declare the output as <{}, 1>", rows);
+}
+
+std::string advice(const Reducer& reducer) {
+  return advice_on_rows(reducer).value_or(
+      "each size of the input must be a multiple of the output's");
+}
+
 bool temporary_fits(const Reducer& reducer, const Extent& input, const Extent& temporary) {
   Card& card = reducer.input.card();
   if (card.capacity() == 0)
@@ -87,7 +111,7 @@ void plan(const Reducer& reducer) {
   const PlanOutcome outcome = max_factor > 0
                                   ? plan_by_small_factors(input, output, max_factor, reducer.passes)
                                   : plan_by_primes(input, output, fits, reducer.passes);
-  constexpr const char* remedy = "each size of the input must be a multiple of the output's";
+
   switch (outcome) {
   case PlanOutcome::Complete: break;
   case PlanOutcome::NoUsableFactor: exit_as_the_old_runtime(reducer);
@@ -95,25 +119,36 @@ void plan(const Reducer& reducer) {
     throw Error(
         reducer.place(),
         fmt::format("{} never ends: AMD's runtime hangs at {}", reducer.what(), reducer.progress()),
-        remedy);
+        advice(reducer));
   case PlanOutcome::DividesByZero:
     throw Error(reducer.place(),
                 fmt::format("{} would lengthen an axis: AMD's runtime crashes, dividing by zero",
                             reducer.what()),
-                remedy);
+                advice(reducer));
   }
+}
 
+/// Points out a plan that is unlikely to be what the program meant.
+void warn_of_surprises(const Reducer& reducer) {
+  const auto warning = [&](std::string_view problem, std::string hint) {
+    return Diagnostic{Severity::Warning, reducer.place(),
+                      fmt::format("{} {}", reducer.what(), problem), std::move(hint)};
+  };
+  const char* const idle = "has nothing to fold, so AMD's runtime leaves the result as it was";
   if (!is_divisible(reducer)) {
     reducer.record(failure::not_divisible);
     reducer.runtime.refuse(
         failure::not_divisible,
-        {Severity::Warning, reducer.place(), reducer.what() + " leaves elements out", remedy});
+        warning(reducer.passes.empty() ? idle : "leaves elements out", advice(reducer)));
   } else if (reducer.passes.empty()) {
     reducer.runtime.report_once(
-        "nothing to fold",
-        {Severity::Warning, reducer.place(),
-         reducer.what() + " has nothing to fold, so AMD's runtime leaves the result as it was",
-         "copy the input when it is no larger than the output"});
+        "idle", warning(idle, "copy the input when it is no larger than the output"));
+  } else if (const std::optional<std::string> hint = advice_on_rows(reducer)) {
+    reducer.runtime.report_once(
+        "rows",
+        warning("folds whole columns, and not rows as the Specification says: AMD's runtime "
+                "pairs the axes from x up",
+                *hint));
   }
 }
 
@@ -224,7 +259,9 @@ void reduce(const Invocation& invocation) {
       !allocate(reducer.output, reducer.call.site))
     return reducer.record(failure::output_unallocated);
 
+  require_three_axes(reducer);
   plan(reducer);
+  warn_of_surprises(reducer);
   if (reducer.passes.empty() || !restrict_to_domain(reducer))
     return;
   if (const std::optional<Extent> factor = misplaced_factor(reducer))

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace brooksim {
 namespace {
@@ -14,12 +13,6 @@ bool pack(Element& element) {
   for (Element::Part& part : element.parts)
     part.offset = std::exchange(end, end + size_of(part.leaf.type));
   return std::exchange(element.size, end) != end;
-}
-
-void copy_strided(const std::byte* from, std::size_t from_stride, std::byte* to,
-                  std::size_t to_stride, std::size_t size, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i)
-    std::memcpy(to + i * to_stride, from + i * from_stride, size);
 }
 
 bool give_up(Storage& storage, const Failure& failure, const Diagnostic& diagnostic) {
@@ -90,9 +83,10 @@ std::optional<Obstacle> find_obstacle(const StreamInfo& stream, const Chip& chip
 Diagnostic out_of_memory(const Card& card, std::string_view what, std::uint64_t size,
                          Location site) {
   return {.location = site,
-          .message = fmt::format("{} needs {} bytes of video memory, but {} of the {} that "
-                                 "--vram-size gives are in use",
-                                 what, size, card.bytes_in_use(), card.capacity()),
+          .message =
+              fmt::format("{} needs {} bytes of video memory, but only {} are free of the "
+                          "{} that --vram-size gives",
+                          what, size, card.capacity() - card.bytes_in_use(), card.capacity()),
           .hint = "raise --vram-size, or leave it out for no limit"};
 }
 
@@ -151,23 +145,19 @@ void announce_transfer(TransferEvent::Kind kind, const Storage& storage, const S
 void upload_leaf(Engine& engine, const Element& element, std::size_t leaf, const void* from,
                  Buffer& to) {
   const std::byte* first = static_cast<const std::byte*>(from) + element.parts[leaf].offset;
-  const std::size_t size = size_of(to.format);
-  if (size == element.size)
-    return engine.upload({first, to.size_in_bytes()}, to);
-  std::vector<std::byte> packed(to.size_in_bytes());
-  copy_strided(first, element.size, packed.data(), size, size, volume(to.extent));
-  engine.upload(packed, to);
+  if (size_of(to.format) == element.size)
+    engine.upload({first, to.size_in_bytes()}, to);
+  else
+    engine.upload_field(first, element.size, to);
 }
 
 void download_leaf(Engine& engine, const Element& element, std::size_t leaf, const Buffer& from,
                    void* to) {
   std::byte* first = static_cast<std::byte*>(to) + element.parts[leaf].offset;
-  const std::size_t size = size_of(from.format);
-  if (size == element.size)
-    return engine.download(from, {first, from.size_in_bytes()});
-  std::vector<std::byte> packed(from.size_in_bytes());
-  engine.download(from, packed);
-  copy_strided(packed.data(), size, first, element.size, size, volume(from.extent));
+  if (size_of(from.format) == element.size)
+    engine.download(from, {first, from.size_in_bytes()});
+  else
+    engine.download_field(from, first, element.size);
 }
 
 void download(const Storage& storage, void* to, Location site) {

@@ -4,7 +4,9 @@
 #include "grammar/files.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <cstring>
 
 namespace brooksim {
@@ -105,17 +107,20 @@ VideoMemory decode_vram(std::string_view contents, std::string_view name) {
 
 VideoMemory load_vram(const std::filesystem::path& path) {
   const std::string name = path.string();
+  const auto unfit = [&](std::string_view cause) {
+    return Error(fmt::format("cannot keep video memory in '{}': {}", name, cause));
+  };
   std::error_code error;
-  const std::filesystem::file_status status = std::filesystem::status(path, error);
-  if (status.type() == std::filesystem::file_type::not_found) {
-    // Better to say so now than after a long run.
-    if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), error))
-      throw Error(fmt::format("cannot keep video memory in '{}': there is no folder '{}'", name,
-                              path.parent_path().string()));
+  const std::filesystem::path target = weakly_canonical(absolute(path), error);
+  if (error)
+    throw unfit(error.message());
+  // Better to say so now than after a long run.
+  if (access(target.parent_path().c_str(), W_OK) != 0)
+    throw unfit(fmt::format("its folder cannot be written to ({})", std::strerror(errno)));
+  if (!exists(target, error))
     return {};
-  }
-  if (!error && !std::filesystem::is_regular_file(status))
-    throw Error(fmt::format("cannot keep video memory in '{}': it is not a plain file", name));
+  if (!is_regular_file(target, error))
+    throw unfit("it is not a plain file");
   const std::string contents = read_file(path);
   return contents.empty() ? VideoMemory{} : decode_vram(contents, name);
 }
