@@ -4,14 +4,11 @@
 #include "cli/load.h"
 #include "interp/host/host.h"
 #include "sdk/native.h"
-#include "sdk/process.h"
 #include "sdk/session.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
-#include <cstring>
 
 namespace brooksim::cli {
 namespace {
@@ -20,11 +17,7 @@ int run_natively(const Invocation& invocation) {
   Command command{.arguments = {build_native(invocation.sources, invocation.options)},
                   .environment = {{"BROOKSIM_OPTIONS", invocation.options_text}}};
   std::ranges::copy(invocation.arguments, std::back_inserter(command.arguments));
-  const Outcome outcome = run_process(command);
-  if (outcome.signal != 0 && outcome.signal != SIGINT && outcome.signal != SIGPIPE)
-    report({.message = fmt::format("the program was ended by signal {} ({})", outcome.signal,
-                                   strsignal(outcome.signal))});
-  return outcome.status;
+  return run_native(command).status;
 }
 
 int interpret(const host::Program& program, const Invocation& invocation) {

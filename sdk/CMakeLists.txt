@@ -1,9 +1,13 @@
 brooksim_library(brooksim_sdk
   SOURCES
+    host_sources.cpp
     installation.cpp
+    memory_file.cpp
     native/build_cache.cpp
+    native/compiler.cpp
     native/includes.cpp
     native/native.cpp
+    native/run.cpp
     options.cpp
     process.cpp
     session.cpp
@@ -17,13 +21,14 @@ brooksim_library(brooksim_sdk
   PRIVATE CLI11::CLI11 Threads::Threads)
 
 add_library(brook SHARED
+  library/backtrace.cpp
   library/devices.cpp
   library/kernels.cpp
   library/legacy.cpp
   library/program.cpp
   library/streams.cpp
   library/windows.cpp)
-target_link_libraries(brook PRIVATE brooksim_sdk)
+target_link_libraries(brook PRIVATE brooksim_console brooksim_sdk)
 # It has threads and an exit handler, so it must stay loaded.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map)
 target_link_options(brook PRIVATE

@@ -1,7 +1,8 @@
-// Builds a program whose host code needs a real compiler.
+// Builds and runs a program whose host code needs a real compiler.
 #pragma once
 
 #include "sdk/options.h"
+#include "sdk/process.h"
 
 #include <span>
 
@@ -17,5 +18,9 @@ bool is_brook_source(const std::filesystem::path& path);
 /// The executable takes its options from BROOKSIM_OPTIONS.
 std::filesystem::path build_native(std::span<const std::filesystem::path> sources,
                                    const Options& options);
+
+/// As run_process, for such an executable. If it crashes, or `--timeout` stops it in host code,
+/// this reports the lines that it had reached.
+Outcome run_native(Command command);
 
 } // namespace brooksim

@@ -1,16 +1,13 @@
-// Input and captured output go through files in memory. Unlike pipes they never fill up, so nobody
-// has to read and write at the same time.
 #include "sdk/process.h"
 
 #include "grammar/diagnostic.h"
+#include "sdk/memory_file.h"
 
 #include <fmt/core.h>
 
-#include <array>
 #include <csignal>
 #include <cstring>
 
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,33 +18,6 @@ namespace {
 [[noreturn]] void fail(std::string_view action) {
   throw Error(fmt::format("cannot {}: {}", action, std::strerror(errno)));
 }
-
-class MemoryFile {
-public:
-  explicit MemoryFile(std::string_view contents = {})
-      : descriptor_(memfd_create("brooksim", MFD_CLOEXEC)) {
-    if (descriptor_ < 0 ||
-        pwrite(descriptor_, contents.data(), contents.size(), 0) != std::ssize(contents))
-      fail("make a file in memory");
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(descriptor_); }
-
-  int descriptor() const { return descriptor_; }
-
-  std::string contents() const {
-    std::string text;
-    std::array<char, 65536> block;
-    ssize_t count = 0;
-    while ((count = pread(descriptor_, block.data(), block.size(), std::ssize(text))) > 0)
-      text.append(block.data(), count);
-    return text;
-  }
-
-private:
-  int descriptor_;
-};
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;

@@ -84,6 +84,8 @@ void Watchdog::time_out() const {
     diagnostic.message += "host code";
   }
   report(diagnostic);
+  if (!running_)
+    std::quick_exit(exit_status::timed_out); // libbrook then finds where compiled host code was.
   std::_Exit(exit_status::timed_out);
 }
 

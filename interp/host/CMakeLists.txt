@@ -1,3 +1,6 @@
+# libbrook has this too.
+brooksim_library(brooksim_console SOURCES console.cpp)
+
 brooksim_library(brooksim_interp_host
   SOURCES
     compile_calls.cpp
@@ -17,5 +20,5 @@ brooksim_library(brooksim_interp_host
     library/windows.cpp
     machine.cpp
     memory.cpp
-  USES brooksim_grammar brooksim_runtime
+  USES brooksim_console brooksim_grammar brooksim_runtime
   PRIVATE Threads::Threads)

@@ -1,5 +1,6 @@
 #include "sdk/library/program.h"
 
+#include "sdk/library/backtrace.h"
 #include "sim/model/limits.h"
 
 #include <fmt/core.h>
@@ -9,9 +10,6 @@
 
 namespace brooksim::library {
 namespace {
-
-/// The first to register gives the session its chip and SDK.
-const brooksim_module* first_module = nullptr;
 
 /// What brcc was given, and on top of that BROOKSIM_OPTIONS.
 Options options_for(const brooksim_module* module) {
@@ -23,25 +21,17 @@ Options options_for(const brooksim_module* module) {
   return options;
 }
 
-SourceFile read_host_file(const std::string& path) {
-  try {
-    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored))
-      return read_source(path);
-  } catch (const Error&) { // NOLINT(bugprone-empty-catch): reports then show no source line
-  }
-  return {path, {}};
-}
-
 } // namespace
 
-Program& Program::get() {
-  static Program& program = *new Program;
+Program& Program::get(const brooksim_module* first_module) {
+  static Program& program = *new Program(first_module);
   return program;
 }
 
 // The handler is registered after the engine has started, so that it runs before the handlers of
 // the engine's libraries. glibc lets it call exit() again, and then goes on with the next handler.
-Program::Program() : session_(options_for(first_module)) {
+Program::Program(const brooksim_module* first_module) : session_(options_for(first_module)) {
+  arm_backtrace();
   on_exit(
       [](int status, void* session) {
         const int verdict =
@@ -50,6 +40,11 @@ Program::Program() : session_(options_for(first_module)) {
           std::exit(verdict);
       },
       &session_);
+}
+
+Runtime& Program::runtime() {
+  std::call_once(has_read_environment_, [&] { session_.runtime().read_environment(); });
+  return session_.runtime();
 }
 
 const Program::CompiledModule& Program::compile(const brooksim_module& module) {
@@ -92,16 +87,8 @@ Location Program::locate(brooksim_site site) {
     return {};
   const std::scoped_lock lock(mutex_);
   Location& location = locations_[{site.file, site.line}];
-  if (!location.file) {
-    if (!host_files_.contains(site.file))
-      host_files_[site.file] = read_host_file(site.file);
-    location = {&host_files_[site.file], static_cast<std::uint32_t>(site.line), 1};
-    const std::string_view line = source_line(location);
-    if (const std::size_t indent = line.find_first_not_of(" \t"); indent != line.npos) {
-      location.column += indent;
-      location.length = line.size() - indent;
-    }
-  }
+  if (!location.file)
+    location = host_sources_.locate(site.file, site.line);
   return location;
 }
 
@@ -124,11 +111,5 @@ void stop_program() {
 
 void brooksim_register(const brooksim_module* module) {
   using namespace brooksim::library;
-  if (first_module)
-    return;
-  first_module = module;
-  entry_point([&] {
-    if (options_for(module).timeout > 0) // Its clock runs from the program's start.
-      Program::get();
-  });
+  entry_point([&] { Program::get(module); });
 }

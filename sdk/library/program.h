@@ -1,10 +1,11 @@
 // libbrook's state, and the frame around each of its entry points.
 //
 // The Brook+ API has no context to pass around, so there is one Program for the process. It starts
-// on first use, since programs set the BRT_ variables in `main`, and is never destroyed, since they
-// keep streams in globals.
+// before the program's own constructors, so that BROOKSIM_OPTIONS holds for all of them, and is
+// never destroyed, since programs keep streams in globals.
 #pragma once
 
+#include "sdk/host_sources.h"
 #include "sdk/include/brook/Abi.h"
 #include "sdk/session.h"
 
@@ -16,9 +17,11 @@ namespace brooksim::library {
 
 class Program {
 public:
-  static Program& get();
+  /// The first call starts it. `first_module` then gives the session its chip and SDK.
+  static Program& get(const brooksim_module* first_module = nullptr);
 
-  Runtime& runtime() { return session_.runtime(); }
+  /// The first call reads the BRT_ variables, since programs set them in `main`.
+  Runtime& runtime();
 
   /// Compiles the kernel's file if nothing has yet. Throws Error if that fails.
   LoadedKernel& load(const brooksim_kernel& kernel);
@@ -32,15 +35,16 @@ private:
     Module module;
   };
 
-  Program();
+  explicit Program(const brooksim_module* first_module);
   const CompiledModule& compile(const brooksim_module& module);
 
   Session session_;
+  std::once_flag has_read_environment_;
 
   std::mutex mutex_; ///< For the maps. The runtime has its own.
   std::map<const brooksim_module*, CompiledModule> modules_;
   std::map<const brooksim_kernel*, LoadedKernel*> kernels_;
-  std::map<std::string, SourceFile> host_files_;
+  HostSources host_sources_;
   std::map<std::pair<const char*, int>, Location> locations_;
 };
 

@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 using namespace brooksim;
 using namespace brooksim::library;
 
@@ -51,6 +54,18 @@ StreamImpl* child_of(const StreamImpl* parent, Stream child) {
 
 Location locate(brooksim_site site) { return Program::get().locate(site); }
 
+/// The commonest crash of a Brook+ program is a transfer with too small an array. msync changes
+/// nothing here, and fails if some page is not there.
+void check_array(const Stream& stream, const void* array, Location site) {
+  const std::size_t bytes = stream.size_in_bytes();
+  const std::size_t slack = reinterpret_cast<std::uintptr_t>(array) % getpagesize();
+  if (array && bytes > 0 &&
+      msync(static_cast<char*>(const_cast<void*>(array)) - slack, slack + bytes, MS_ASYNC) != 0 &&
+      errno == ENOMEM)
+    throw Error(site, fmt::format("the host's array does not hold the stream's {} bytes", bytes),
+                "pass an array with as many elements as the stream, and of the same type");
+}
+
 } // namespace
 
 StreamImpl* brooksim_create(const brooksim_element* element, unsigned rank, const unsigned* sizes,
@@ -82,11 +97,19 @@ void brooksim_release(StreamImpl* stream) {
 }
 
 void brooksim_read(StreamImpl* stream, const void* from, brooksim_site site) {
-  entry_point([&] { stream_of(stream).read(from, locate(site)); });
+  entry_point([&] {
+    const Location location = locate(site);
+    check_array(stream_of(stream), from, location);
+    stream_of(stream).read(from, location);
+  });
 }
 
 void brooksim_write(StreamImpl* stream, void* to, brooksim_site site) {
-  entry_point([&] { stream_of(stream).write(to, locate(site)); });
+  entry_point([&] {
+    const Location location = locate(site);
+    check_array(stream_of(stream), to, location);
+    stream_of(stream).write(to, location);
+  });
 }
 
 void brooksim_assign(StreamImpl* stream, StreamImpl* source, brooksim_site site) {

@@ -1,14 +1,9 @@
-// The entry point that takes the place of system() in programs that `brooksim run` builds.
+// The entry points behind <conio.h>, and system() in the programs that `brooksim run` builds.
+#include "interp/host/console.h"
 #include "sdk/include/brook/Abi.h"
 
-#include <cstdlib>
+int brooksim_get_key(int shows_it) { return brooksim::host::get_key(shows_it != 0); }
 
-#include <strings.h>
+int brooksim_key_is_waiting() { return brooksim::host::key_is_waiting(); }
 
-// Programs from Windows end with system("pause") to keep their window open, and some start with
-// system("cls"). Neither is a command here, and neither is needed.
-int __wrap_system(const char* command) {
-  if (command && (strcasecmp(command, "pause") == 0 || strcasecmp(command, "cls") == 0))
-    return 0;
-  return std::system(command);
-}
+int __wrap_system(const char* command) { return brooksim::host::run_command(command); }

@@ -175,7 +175,7 @@ BuildResult BuildCache::run(const BuildStep& step) const {
     fs::create_directories(record_path.parent_path());
     write_file_atomically(record_path, *record);
   }
-  return {product, outcome.out + outcome.err};
+  return {product, {}};
 }
 
 } // namespace brooksim

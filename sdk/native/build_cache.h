@@ -22,7 +22,7 @@ struct BuildStep {
 
 struct BuildResult {
   std::optional<std::filesystem::path> product; ///< None if the command failed.
-  std::string messages;                         ///< Empty if it did not have to run.
+  std::string messages;                         ///< What it said, if it failed.
 };
 
 /// Several threads and processes may use one cache at once.

@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* system_headers = "/usr/include";
+
 /// As Windows compares names.
 std::string folded(std::string name) {
   for (char& c : name)
@@ -64,8 +66,12 @@ private:
         return follow(*found);
       }
     }
-    if (!is_quoted && folded(name) != name) // The system's headers, as in <Math.H>.
-      stand_ins.emplace(name, fmt::format("#include <{}>\n", folded(name)));
+    // One of the system's, as in <gl\glut.h> or "Math.H". The compiler looks here last.
+    const std::optional<fs::path> found = find_file(system_headers, name);
+    const std::string spelling =
+        found ? found->lexically_relative(system_headers).string() : folded(name);
+    if (spelling != name)
+      result.angled.emplace(name, fmt::format("#include <{}>\n", spelling));
   }
 
   void follow(const fs::path& header) {

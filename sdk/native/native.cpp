@@ -5,8 +5,8 @@
 #include "grammar/files.h"
 #include "sdk/installation.h"
 #include "sdk/native/build_cache.h"
+#include "sdk/native/compiler.h"
 #include "sdk/native/includes.h"
-#include "sdk/process.h"
 #include "sdk/translate.h"
 
 #include <fmt/core.h>
@@ -14,52 +14,20 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <iterator>
-#include <sstream>
 
 namespace brooksim {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
-Words words_of(const std::string& text) {
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-struct Compiler {
-  Words command;
-  std::string
-      identity; ///< What its results depend on, beyond its arguments and the files it reads.
-};
-
-Compiler find_compiler() {
-  Compiler compiler{words_of(variable("CXX")), fs::current_path()};
-  if (compiler.command.empty())
-    compiler.command = {"c++"};
-  Command ask{.arguments = compiler.command, .capture_out = true, .capture_err = true};
-  ask.arguments.emplace_back("--version");
-  try {
-    compiler.identity += run_process(ask).out;
-  } catch (const Error&) {
-    throw Error(fmt::format("this program needs a C++ compiler, and '{}' cannot be run",
-                            compiler.command[0]),
-                "install g++, or set CXX to another");
-  }
-  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"})
-    compiler.identity += fmt::format("\n{}", variable(name));
-  return compiler;
-}
+/// Stands in for the `.br` file of a program that has none, so that libbrook starts with it.
+constexpr const char* no_kernels = R"(#include <brook/Abi.h>
+__attribute__((constructor(101))) static void start() { brooksim_register(0); }
+)";
 
 /// One file to compile.
 struct Unit {
@@ -79,6 +47,9 @@ public:
     search_.folders.insert(search_.folders.begin(), installation_.include);
     for (const fs::path& source : sources)
       add(source);
+    if (search_.generated.empty())
+      units_.push_back({{}, installation_.include, no_kernels, true});
+    std::erase_if(units_, [&](const Unit& unit) { return is_left_over(unit); });
   }
 
   /// `c_language` is the one to compile `.c` files in.
@@ -97,8 +68,7 @@ public:
     }
     if (objects.size() < steps.size())
       return {std::nullopt, messages};
-    const BuildResult linked = cache_.run(link_step(objects));
-    return {linked.product, messages + linked.messages};
+    return cache_.run(link_step(objects));
   }
 
 private:
@@ -117,6 +87,13 @@ private:
     }
     search_.source_folders.push_back(unit.folder);
     units_.push_back(std::move(unit));
+  }
+
+  /// Whether an earlier build made it of one of our `.br` files. `*.cpp` may have named it.
+  bool is_left_over(const Unit& unit) const {
+    return !unit.is_translated && is_generated(unit.text) &&
+           std::ranges::count(search_.generated, unit.path.stem().string() + ".h",
+                              &GeneratedHeader::name) > 0;
   }
 
   /// The folder to search for them. It lies as deep as their names climb with `..`.
@@ -141,14 +118,8 @@ private:
     for (const fs::path& header : scan.headers) // A new header may hide one that was read before.
       step.context += '\n' + header.string();
 
-    // Code of 2008 takes liberties that today's compilers refuse, or optimise into something else.
     Words& command = step.command;
-    append(command, {"-c", "-O2", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off",
-                     "-pthread", "-Wno-unused-result"});
-    if (language == "c++")
-      append(command, {"-std=gnu++14", "-fpermissive", "-Wno-narrowing", "-Wno-write-strings"});
-    else
-      append(command, {"-std=gnu11", "-fcommon"});
+    append(command, compiler_.compile_flags(language));
 
     const fs::path windows = installation_.include / "brook/windows";
     if (unit.is_translated)
@@ -165,7 +136,7 @@ private:
     if (!unit.is_translated) // A translation has them in its text.
       for (const std::string& define : options_.defines)
         command.push_back("-D" + define);
-    append(command, words_of(variable("CXXFLAGS")));
+    append(command, compiler_.user_flags);
 
     const std::string given = unit.path;
     const fs::path file =
@@ -181,8 +152,10 @@ private:
     append(step.command, objects);
     append(step.command, {"-L", installation_.lib, "-Xlinker", "-rpath", "-Xlinker",
                           installation_.lib, "-lbrook", "-ldl", "-pthread"});
-    step.command.emplace_back("-Wl,--wrap=system");
-    append(step.command, words_of(variable("LDFLAGS")));
+    // At a fixed address, a backtrace can be read without knowing where the program was loaded.
+    append(step.command, {"-no-pie", "-Wl,--wrap=system"});
+    append(step.command, compiler_.user_flags);
+    append(step.command, compiler_.user_link_flags);
     return step;
   }
 
@@ -235,9 +208,10 @@ fs::path build_native(std::span<const fs::path> sources, const Options& options)
                             failure.code().message()),
                 fmt::format("the cache in '{}' is safe to delete", cache_folder().string()));
   }
-  std::fputs(result.messages.c_str(), stderr);
-  if (!result.product)
+  if (!result.product) {
+    std::fputs(result.messages.c_str(), stderr);
     throw Error("the host code does not build");
+  }
   return *result.product;
 }
 

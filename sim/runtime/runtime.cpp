@@ -51,6 +51,8 @@ const Profile& Runtime::profile() const { return state_->profile; }
 
 const RuntimeOptions& Runtime::options() const { return state_->options; }
 
+void Runtime::read_environment() { state_->options.read_environment(); }
+
 void Runtime::add_observer(Observer& observer) {
   const std::scoped_lock lock(state_->mutex);
   state_->observers.push_back(&observer);

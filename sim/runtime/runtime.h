@@ -82,6 +82,10 @@ public:
   const Profile& profile() const;
   const RuntimeOptions& options() const;
 
+  /// For a host that may have set the BRT_ variables since. Call it before the first stream is
+  /// made.
+  void read_environment();
+
   /// Observers are added before the first stream is made, and outlive the runtime.
   void add_observer(Observer& observer);
 

@@ -48,7 +48,7 @@ struct RuntimeState {
 
   Engine& engine;
   const Profile profile;
-  const RuntimeOptions options;
+  RuntimeOptions options;
   std::filesystem::path vram_file; ///< Absolute, since the program may change its folder.
   std::vector<Observer*> observers;
 

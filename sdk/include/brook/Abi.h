@@ -75,7 +75,8 @@ enum brooksim_operation {
   BROOKSIM_GATHER_INC
 };
 
-// Kernels. A module registers before any of the program's own constructors run.
+// Kernels. A module registers before any of the program's own constructors run. A program that has
+// none may register null.
 void brooksim_register(const brooksim_module* module);
 void brooksim_call(const brooksim_kernel* kernel, const brooksim_argument* arguments,
                    unsigned count, const brooksim_domain* domain, brooksim_site site);
@@ -117,7 +118,9 @@ void brooksim_scatter_op(StreamImpl* to, StreamImpl* index, StreamImpl* from,
                          const brooksim_kernel* kernel, brooksim_operation operation,
                          brooksim_site site);
 
-/// Stands in for system() in a program linked with `--wrap=system`. It knows Windows' "pause".
+// Habits from Windows. The last stands in for system() in a program linked with `--wrap=system`.
+int brooksim_get_key(int shows_it);
+int brooksim_key_is_waiting();
 int __wrap_system(const char* command);
 
 } // extern "C"
