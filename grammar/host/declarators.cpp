@@ -14,7 +14,7 @@ namespace {
 Kind kind_of(syntax::Basic type) {
   using enum Kind;
   // In the order of syntax::Basic.
-  constexpr std::array kinds{Void, Bool, Char,  Char, UChar, Short, UShort, Int,
+  constexpr std::array kinds{Int,  Void, Bool,  Char, Char,  UChar, Short,  UShort,
                              UInt, Long, ULong, Long, ULong, Float, Double, Double};
   return kinds.at(static_cast<std::size_t>(type));
 }
