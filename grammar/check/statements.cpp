@@ -238,8 +238,6 @@ private:
       return context_.names.declare(name, {Broken{}, location});
     context_.names.declare(name, {VariableName{variable, specifiers.is_const}, location});
     require_unreserved(context_, declarator.name);
-    if (variable->role == Role::Shared)
-      return;
     typed::Declare result{variable};
     if (declarator.initializer)
       result.initial = check_initializer(body_, *declarator.initializer, variable->type);
