@@ -21,12 +21,8 @@ struct Invocation {
 int run(const Invocation& invocation);
 int call(const Invocation& invocation);
 int check(const Invocation& invocation);
-
-/// `diff`: compares two engines or, if there is a recording, the output with it. The action runs
-/// the program.
-using Action = int (*)(const Invocation&);
-int compare(const Invocation& invocation, Action action, const std::filesystem::path& recording);
-
+int diff_engines(Invocation invocation);
+int diff_output(const Invocation& invocation, const std::filesystem::path& recording);
 int devices(const Options& options);
 
 } // namespace brooksim::cli

@@ -52,7 +52,7 @@ struct Descriptors {
 };
 
 /// Returns whether the program came to an end of its own, with whatever status.
-bool run_apart(const Invocation& invocation, Action action, Descriptors descriptors) {
+bool run_apart(const Invocation& invocation, Descriptors descriptors) {
   std::fflush(nullptr);
   const pid_t child = fork();
   if (child == 0) {
@@ -62,7 +62,7 @@ bool run_apart(const Invocation& invocation, Action action, Descriptors descript
     dup2(descriptors.err, STDERR_FILENO);
     int status = exit_status::stopped;
     try {
-      status = action(invocation);
+      status = run(invocation);
     } catch (const Error& error) {
       report(error);
     } catch (const std::exception& error) {
@@ -90,73 +90,65 @@ void print_report(std::string_view text, const Options& options) {
   std::fwrite(text.data(), 1, text.size(), options.json ? stdout : stderr);
 }
 
-Verdict compare_engines(Invocation invocation, Action action) {
+/// The output of one more run, in silence. It reads the same input again if that is a file, and
+/// otherwise none.
+std::string output_again(const Invocation& invocation, off_t input_start) {
+  const ScratchFile nothing, output, messages;
+  const bool rewound = !isatty(STDIN_FILENO) && lseek(STDIN_FILENO, input_start, SEEK_SET) >= 0;
+  run_apart(invocation, {rewound ? STDIN_FILENO : nothing.descriptor(), output.descriptor(),
+                         messages.descriptor()});
+  return read_file(output.path());
+}
+
+} // namespace
+
+int diff_engines(Invocation invocation) {
   const ScratchFile file;
   if (invocation.options.diff.sides.empty())
     add_options(invocation, "--engines sim,gpu");
   add_options(invocation, "--diff-report " + quote_option(file.path()));
-  const bool ended = run_apart(invocation, action,
-                               {.out = invocation.options.json ? STDERR_FILENO : STDOUT_FILENO});
+  const bool ended =
+      run_apart(invocation, {.out = invocation.options.json ? STDERR_FILENO : STDOUT_FILENO});
 
   const std::string found = read_file(file.path());
   const auto verdict = found.empty() ? Verdict::CouldNotCompare : Verdict{found[0] - '0'};
   // A difference stands even if the program was stopped later.
   if (verdict == Verdict::Different || (verdict == Verdict::Same && ended)) {
     print_report(found.substr(1), invocation.options);
-    return verdict;
+    return static_cast<int>(verdict);
   }
   if (ended && found.empty())
     throw Error("nothing was compared: the program launched no kernel");
-  return Verdict::CouldNotCompare;
+  return static_cast<int>(Verdict::CouldNotCompare);
 }
 
-/// The output of one more run, in silence. It reads the same input again if that is a file, and
-/// otherwise none.
-std::string output_again(const Invocation& invocation, Action action, off_t input_start) {
-  const ScratchFile nothing, output, messages;
-  const bool rewound = !isatty(STDIN_FILENO) && lseek(STDIN_FILENO, input_start, SEEK_SET) >= 0;
-  run_apart(
-      invocation, action,
-      {rewound ? STDIN_FILENO : nothing.descriptor(), output.descriptor(), messages.descriptor()});
-  return read_file(output.path());
-}
-
-Verdict compare_output(const Invocation& invocation, Action action,
-                       const std::filesystem::path& path) {
+int diff_output(const Invocation& invocation, const std::filesystem::path& recording) {
   const Options& options = invocation.options;
   if (!options.diff.sides.empty() || !options.diff.image.empty())
     throw Error("--against compares printed text, and takes neither --engines nor --image",
                 "choose what runs the program with --engine and --arith");
-  const std::string recorded = diff::read_recording(path);
+  const std::string recorded = diff::read_recording(recording);
   const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
   const ScratchFile file;
-  if (!run_apart(invocation, action, {.out = file.descriptor()}))
-    return Verdict::CouldNotCompare;
+  if (!run_apart(invocation, {.out = file.descriptor()}))
+    return static_cast<int>(Verdict::CouldNotCompare);
 
   const std::string output = read_file(file.path());
   std::vector<diff::Pair> pairs = diff::align(output, recorded, options.diff.tolerance);
   if (pairs.empty())
     throw Error(fmt::format("nothing was compared: the program printed nothing, and '{}' is empty",
-                            path.string()));
+                            recording.string()));
   const auto differs = [&] { return std::ranges::any_of(pairs, &diff::Pair::differs); };
   // With --vram the user has said what unwritten memory holds, and a second run would change it.
   if (differs() && options.runtime.vram_file.empty()) {
     Invocation scrambling = invocation;
     add_options(scrambling, "--diff-scramble");
     // The plain run comes last, so that any files that the program writes end as they should.
-    const std::string scrambled = output_again(scrambling, action, input_start);
-    diff::mark_undetermined(pairs, output, scrambled,
-                            output_again(invocation, action, input_start));
+    const std::string scrambled = output_again(scrambling, input_start);
+    diff::mark_undetermined(pairs, output, scrambled, output_again(invocation, input_start));
   }
-  print_report(options.json ? to_json(pairs, path) : to_text(pairs, path), options);
-  return differs() ? Verdict::Different : Verdict::Same;
-}
-
-} // namespace
-
-int compare(const Invocation& invocation, Action action, const std::filesystem::path& recording) {
-  return static_cast<int>(recording.empty() ? compare_engines(invocation, action)
-                                            : compare_output(invocation, action, recording));
+  print_report(options.json ? to_json(pairs, recording) : to_text(pairs, recording), options);
+  return static_cast<int>(differs() ? Verdict::Different : Verdict::Same);
 }
 
 } // namespace brooksim::cli

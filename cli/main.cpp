@@ -102,14 +102,20 @@ Subcommand add_diff(CLI::App& app, Invocation& invocation) {
   CLI::App& command = add_command(
       app, "diff", "Compare two engines launch by launch, or the output with a recording",
       "  brooksim diff program.br --engines sim,gpu:native --ulp 4 --image where.png\n"
-      "  brooksim diff program.br --against hd4870.txt");
+      "  brooksim diff kernels.br saxpy a=2 x=random:4096 y=y.npy --engines sim,interp:exact\n"
+      "  brooksim diff program.br --against hd4870.txt\n\n"
+      "The exit status is 0 for the same, 1 for different, and 2 if it could not compare.");
   add_program(command, invocation);
   add_diff_options(command, invocation.options);
   const CLI::Option* against =
       command.add_option("--against", "Compare the output with text recorded on a card")
           ->type_name("OUTPUT.txt");
-  return {&command, 2,
-          [&invocation, against] { return compare(invocation, run, against->as<std::string>()); }};
+  return {&command, 2, [&invocation, against] {
+            if (invocation.sources.size() > 1 && !invocation.sources[1].has_extension())
+              take_call_form(invocation);
+            return *against ? diff_output(invocation, against->as<std::string>())
+                            : diff_engines(invocation);
+          }};
 }
 
 Subcommand add_devices(CLI::App& app, Options& options) {

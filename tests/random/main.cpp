@@ -6,6 +6,7 @@
 #include "grammar/diagnostic.h"
 #include "interp/kernel/reference_engine.h"
 #include "sim/jit/jit_engine.h"
+#include "tests/random/dice.h"
 #include "tests/random/trial.h"
 
 #include <CLI/CLI.hpp>
