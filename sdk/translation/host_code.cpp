@@ -150,6 +150,18 @@ std::vector<Edit> stream_edits(Tokens tokens) {
   return edits;
 }
 
+std::string with_cpp_vectors(std::string_view code) {
+  const std::vector<RawToken> tokens = raw_tokens(code);
+  std::vector<Edit> edits;
+  for (std::size_t at = 0; tokens[at].kind != RawToken::End; ++at)
+    if (tokens[at].text == "unsigned" &&
+        is_one_of(tokens[at + 1], {"char2", "char3", "char4", "short2", "short3", "short4", "int2",
+                                   "int3", "int4"}))
+      edits.push_back(
+          {tokens[at].begin, tokens[at + 1].end(), fmt::format("u{}", tokens[at + 1].text)});
+  return apply_edits(code, std::move(edits));
+}
+
 std::vector<std::string> function_prototypes(std::string_view cpp) {
   const std::vector<RawToken> tokens = raw_tokens(cpp);
   std::vector<std::string> prototypes;

@@ -149,9 +149,10 @@ std::optional<Translation> translate(const std::filesystem::path& source, const 
 
   const HostText host(module);
   const std::set<const SourceFile*> headers = headers_needed(module, host);
-  const std::string host_code = host.render(headers, how.line_directives);
+  const std::string host_code = with_cpp_vectors(host.render(headers, how.line_directives));
 
-  std::string declarations = type_definitions(module, host, headers), definitions;
+  std::string declarations = with_cpp_vectors(type_definitions(module, host, headers));
+  std::string definitions;
   for (const auto& kernel : module.kernels) {
     if (has_stub(*kernel)) {
       declarations += '\n' + stub_declaration(*kernel, options.profile);

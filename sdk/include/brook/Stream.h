@@ -4,8 +4,10 @@
 
 #include "StreamData.h"
 
-// Old programs count on getting this from here.
+// Old programs count on getting these from here, as they did with the C++ library of the time.
 #include <cassert>
+#include <climits>
+#include <cstdio>
 
 #ifndef USE_OLD_API
 #define USE_OLD_API
