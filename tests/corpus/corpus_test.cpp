@@ -80,7 +80,7 @@ const bool found_programs = [] {
   std::vector<fs::path> programs;
   for (const char* folder : {"examples", "language", "native", "sanitize"})
     if (const fs::path path = fs::path("corpus") / folder; exists(path))
-      for (const fs::path file : fs::recursive_directory_iterator(path))
+      for (const fs::path& file : fs::recursive_directory_iterator(path))
         if (file.extension() == ".br")
           programs.push_back(file);
   std::ranges::sort(programs);
