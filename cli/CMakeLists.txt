@@ -1,3 +1,5 @@
+find_package(tomlplusplus REQUIRED)
+
 add_executable(brooksim
   call/call.cpp
   call/plan.cpp
@@ -8,9 +10,14 @@ add_executable(brooksim
   diff.cpp
   load.cpp
   main.cpp
+  repro.cpp
+  repro/manifest.cpp
+  repro/replay.cpp
+  repro/report.cpp
+  repro/report_json.cpp
   run.cpp)
 target_link_libraries(brooksim PRIVATE brooksim_sdk brooksim_interp_host CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
+                      nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 add_dependencies(brooksim brook) # `run` links programs to it
 
 add_executable(brcc brcc.cpp)

@@ -23,6 +23,16 @@ int call(const Invocation& invocation);
 int check(const Invocation& invocation);
 int diff_engines(Invocation invocation);
 int diff_output(const Invocation& invocation, const std::filesystem::path& recording);
+
+struct ReproRequest {
+  std::vector<std::string> cases; ///< Names or folders. With none, and not `all`, they are listed.
+  bool all = false;
+  bool json = false;
+  std::vector<std::string> engine_options; ///< To be passed on to the runs.
+};
+
+int reproduce(const ReproRequest& request);
+
 int devices(const Options& options);
 
 } // namespace brooksim::cli

@@ -118,6 +118,30 @@ Subcommand add_diff(CLI::App& app, Invocation& invocation) {
           }};
 }
 
+Subcommand add_repro(CLI::App& app, ReproRequest& request) {
+  CLI::App& command =
+      add_command(app, "repro", "List the forum's bug reports, or replay and explain them",
+                  "  brooksim repro\n"
+                  "  brooksim repro scatter-transpose\n"
+                  "  brooksim repro ./my-case --json");
+  CLI::Option* cases =
+      command
+          .add_option("CASE", request.cases, "A name from the list, or a folder with a case.toml")
+          ->type_name("");
+  command.add_flag("--all", request.all, "Replay every case of the list")->excludes(cases);
+  for (const std::string name : {"--engine", "--device", "--threads"})
+    command
+        .add_option_function<std::string>(
+            name,
+            [&request, name](const std::string& value) {
+              request.engine_options.insert(request.engine_options.end(), {name, value});
+            },
+            "As for `brooksim run`")
+        ->type_name("VALUE");
+  command.add_flag("--json", request.json, "Give the report as JSON");
+  return {&command, 2, [&request] { return reproduce(request); }};
+}
+
 Subcommand add_devices(CLI::App& app, Options& options) {
   CLI::App& command =
       add_command(app, "devices", "List the chips and the OpenCL devices", "  brooksim devices");
@@ -137,12 +161,11 @@ int dispatch(std::vector<std::string> words) {
   app.footer("Examples:\n  brooksim run program.br\n  brooksim run --help");
   app.set_version_flag("--version", "brooksim " BROOKSIM_VERSION);
   app.require_subcommand(0, 1);
+  ReproRequest repro_request;
   const std::array commands{
-      add_run(app, invocation),
-      add_call(app, invocation),
-      add_check(app, invocation),
-      add_diff(app, invocation),
-      add_devices(app, invocation.options),
+      add_run(app, invocation),      add_call(app, invocation),
+      add_check(app, invocation),    add_diff(app, invocation),
+      add_repro(app, repro_request), add_devices(app, invocation.options),
   };
   const auto chosen = [&] {
     return std::ranges::find_if(commands, [](const Subcommand& it) { return it.app->parsed(); });

@@ -108,7 +108,8 @@ std::vector<Rectangle> rectangles_of(const Box& box, const Shape& output) {
 Resource describe_memory(const core::MemoryInfo& memory, const Binding& binding,
                          const Shape& first_output) {
   const Shape& shape = binding.stream->shape;
-  Resource resource{{}, memory.name, binding.stream->name, memory.format, shape, surface_of(shape)};
+  Resource resource{memory.access, {},    memory.name,      binding.stream->name,
+                    memory.format, shape, surface_of(shape)};
   if (binding.stand_in == StandIn::Resized) {
     resource.surface = surface_of(first_output);
     resource.remarks.push_back("resized to " + to_string(first_output) + " by an extra pass");
@@ -172,11 +173,12 @@ const typed::Variable& parameter_with(const typed::Kernel& kernel, Role role) {
 }
 
 /// Adds one resource for each leaf of a reduction's input or output.
-void add_leaves(const StreamInfo& stream, char kind, const typed::Variable& parameter,
+void add_leaves(const StreamInfo& stream, Access access, const typed::Variable& parameter,
                 std::vector<Resource>& resources) {
+  const char kind = access == Access::Input ? 'i' : 'o';
   unsigned number = 0;
   for (const auto& [leaf, offset] : stream.element.parts)
-    resources.push_back({fmt::format("{}{}", kind, number++), parameter.name + leaf.path,
+    resources.push_back({access, fmt::format("{}{}", kind, number++), parameter.name + leaf.path,
                          stream.name, leaf.type, stream.shape, surface_of(stream.shape)});
 }
 
@@ -206,15 +208,22 @@ CardCall card_call(const ReductionEvent& event) {
   const std::span<const ReductionPass> steps = event.reduction.passes;
   CardCall call = start_call(event, steps.size());
   StreamInfo input = event.input;
+  const bool is_to_variable =
+      std::ranges::any_of(event.call.arguments, [](const Argument& argument) {
+        return std::holds_alternative<ResultArgument>(argument);
+      });
   for (const ReductionPass& step : steps) {
-    const Shape shape(std::span(step.output).first(std::min(input.shape.rank, 3U)));
+    const auto shape_of = [&](const Extent& extent) {
+      return Shape(std::span(extent).first(std::min(input.shape.rank, 3U)));
+    };
     const StreamInfo output =
-        &step == &steps.back() ? event.output : StreamInfo{input.element, shape};
+        &step == &steps.back() ? event.output : StreamInfo{input.element, shape_of(step.output)};
     CardPass& pass = call.passes.emplace_back();
     pass.number = call.passes.size();
+    pass.block = shape_of(step.factor);
     pass.domain = rectangles_of(step.domain, output.shape);
-    add_leaves(input, 'i', input_parameter, pass.resources);
-    add_leaves(output, 'o', parameter_with(event.source, Role::Reduce), pass.resources);
+    add_leaves(input, Access::Input, input_parameter, pass.resources);
+    add_leaves(output, Access::Output, parameter_with(event.source, Role::Reduce), pass.resources);
 
     Slots slots(event, pass.constants);
     for (std::size_t index = 0; index < event.source.parameters.size(); ++index) {
@@ -223,7 +232,8 @@ CardCall card_call(const ReductionEvent& event) {
         continue;
       // The old SDK had a shader for each factor instead.
       if (event.profile.sdk.max_reduction_factor == 0)
-        slots.add_integers({step.factor[0], step.factor[1], step.factor[2], 1}, "reduction factor");
+        slots.add_integers({step.factor[0], step.factor[1], step.factor[2], 1},
+                           "reduction factor: the elements folded along x, y and z");
       if (event.translated)
         slots.add_shapes(input.shape, "the pass's input");
     }
@@ -231,6 +241,12 @@ CardCall card_call(const ReductionEvent& event) {
       slots.add_shapes(output.shape, "the pass's output");
     input = output;
   }
+  if (is_to_variable)
+    for (Resource& resource : call.passes.back().resources)
+      if (resource.access == Access::Output) {
+        resource.stream.clear();
+        resource.remarks.emplace_back("then copied to the host's variable");
+      }
   return call;
 }
 

@@ -10,6 +10,7 @@ namespace brooksim::explain {
 
 /// A buffer that a pass reads or writes.
 struct Resource {
+  core::Access access;
   std::string binding;   ///< As in the shader: "i0", "o1", or "g[]" for a scatter.
   std::string parameter; ///< "a", or "p.mass" for a field.
   std::string stream;    ///< Empty for a temporary of a reduction.
@@ -37,6 +38,7 @@ struct CardPass {
   unsigned number = 1;
   std::vector<Rectangle> domain; ///< Empty for a kernel with groups.
   std::uint32_t groups = 0;
+  std::optional<Shape> block; ///< In a reduction, the elements that one instance folds.
   std::vector<Resource> resources;
   std::vector<Slot> constants;
 };

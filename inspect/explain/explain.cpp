@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <utility>
 
 namespace brooksim::explain {
 namespace {
@@ -10,24 +11,32 @@ namespace {
 /// Of a C array, the text shows only the first slots.
 constexpr unsigned array_slots_shown = 8;
 
+constexpr const char* legend =
+    "Each call as the card got it. Sizes are width x height, the reverse of a declaration s<h, "
+    "w>.\n"
+    "A pass runs the kernel once at each point of its domain. A pitch is the distance between\n"
+    "rows, in elements. iN, oN, g[] and cbN[N] are the shader's names for what it is given.\n";
+
 std::string to_text(const Slot& slot) {
   std::string values;
   for (const double value : slot.values)
     values += (values.empty() ? "" : ",") + (slot.scalar == Scalar::Float
                                                  ? fmt::format("{}", static_cast<float>(value))
                                                  : fmt::format("{}", value));
-  return fmt::format("    cb{}[{}] = ({})  {}\n", slot.buffer, slot.index, values, slot.meaning);
+  return fmt::format("    constant cb{}[{}] = ({})  {}\n", slot.buffer, slot.index, values,
+                     slot.meaning);
 }
 
 std::string to_text(const Resource& resource) {
   std::string text = fmt::format(
-      "    {} = {}: {} ({}, {}), buffer {}x{}, pitch {}", resource.binding, resource.parameter,
+      "    {:<8} {} = {}: {} ({}, {}), buffer {}x{}, pitch {}\n", role_of(resource),
+      resource.binding, resource.parameter,
       resource.stream.empty() ? "temporary" : fmt::format("stream '{}'", resource.stream),
       to_string(resource.format), to_string(resource.shape), resource.surface.width,
       resource.surface.height, resource.surface.pitch);
   for (const std::string& remark : resource.remarks)
-    text += "; " + remark;
-  return text + '\n';
+    text += fmt::format("             {}\n", remark);
+  return text;
 }
 
 std::string to_text(const CardPass& pass, const CardCall& call) {
@@ -38,6 +47,8 @@ std::string to_text(const CardPass& pass, const CardCall& call) {
   for (const Rectangle& part : pass.domain)
     text += fmt::format("{} {}x{} at ({},{})", &part == pass.domain.data() ? "domain" : " and",
                         part.width, part.height, part.x, part.y);
+  if (pass.block)
+    text += fmt::format(", folding blocks of {}", to_string(*pass.block));
   text += '\n';
 
   for (const Resource& resource : pass.resources)
@@ -46,7 +57,7 @@ std::string to_text(const CardPass& pass, const CardCall& call) {
     if (!slot.in_array || slot.index < array_slots_shown)
       text += to_text(slot);
     else if (slot.index == array_slots_shown)
-      text += fmt::format("    cb{}[{}] and on: see --json\n", slot.buffer, slot.index);
+      text += fmt::format("    constant cb{}[{}] and on: see --json\n", slot.buffer, slot.index);
   return text;
 }
 
@@ -61,10 +72,16 @@ std::string to_text(const CardCall& call) {
 
 std::string to_text(const AllocationEvent& event) {
   const std::string_view field = event.stream.element.parts[event.leaf].leaf.path;
-  return fmt::format(
-      "video memory: {}{}{}{}, over {}\n",
-      event.scatter_temporary ? "the scatter temporary of " : "", describe(event.stream), field,
-      event.address ? fmt::format(" at address {}", *event.address) : "", what_it_holds(event));
+  return fmt::format("video memory: {}{}{}{} starts with {}\n",
+                     event.scatter_temporary ? "the scatter temporary of " : "",
+                     describe(event.stream), field,
+                     event.address ? fmt::format(" lies at address {} and", *event.address) : "",
+                     what_it_holds(event));
+}
+
+std::string to_text(const RefusalEvent& event) {
+  return fmt::format("{}: sets {}: {}\n", to_string(event.diagnostic.location), name(event.code),
+                     event.diagnostic.message);
 }
 
 class Explainer : public Observer {
@@ -84,26 +101,40 @@ public:
 
   void before_reduction(const ReductionEvent& event) override { print(card_call(event)); }
 
+  void refused(const RefusalEvent& event) override { print(event); }
+
 private:
   template <class Subject>
-  void print(const Subject& subject) const {
+  void print(const Subject& subject) {
     std::fflush(stdout);
+    if (!json_ && !std::exchange(has_begun_, true))
+      std::fputs(legend, stderr);
     std::fputs((json_ ? to_json(subject) : to_text(subject)).c_str(), stderr);
   }
 
   bool json_;
+  bool has_begun_ = false;
 };
 
 } // namespace
 
 std::unique_ptr<Observer> make_observer(bool json) { return std::make_unique<Explainer>(json); }
 
+std::string_view role_of(const Resource& resource) {
+  switch (resource.access) {
+  case core::Access::Input: return "input";
+  case core::Access::Gather: return "gather";
+  case core::Access::Output: return "output";
+  default: return "scatter";
+  }
+}
+
 std::string what_it_holds(const AllocationEvent& event) {
   switch (event.contents) {
   case AllocationEvent::Contents::Zeros: return "zeros";
   case AllocationEvent::Contents::FreedStream:
-    return fmt::format("the freed stream '{}'", event.previous_owner);
-  default: return std::string(event.previous_owner);
+    return fmt::format("the bytes of the freed stream '{}'", event.previous_owner);
+  default: return fmt::format("the bytes of {}", event.previous_owner);
   }
 }
 

@@ -10,8 +10,12 @@ std::unique_ptr<Observer> make_observer(bool json);
 /// Each gives one line, whose "format" is "brooksim-explain".
 std::string to_json(const CardCall& call);
 std::string to_json(const AllocationEvent& event);
+std::string to_json(const RefusalEvent& event);
 
-/// "zeros", "the freed stream 'a'", ...
+/// "input", "gather", "output" or "scatter".
+std::string_view role_of(const Resource& resource);
+
+/// "zeros", "the bytes of the freed stream 'a'", ...
 std::string what_it_holds(const AllocationEvent& event);
 
 } // namespace brooksim::explain

@@ -18,6 +18,11 @@ std::string line_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+void add_site(Json& json, const Location& site) {
+  json["file"] = site.file != nullptr ? Json(site.file->path) : Json();
+  json["line"] = site.file != nullptr ? Json(site.line) : Json();
+}
+
 Json json_of(const Shape& shape) {
   return std::vector(shape.sizes.begin(), shape.sizes.begin() + shape.rank);
 }
@@ -35,7 +40,8 @@ Json json_of(const CardPass& pass) {
     domain.push_back(
         {{"x", part.x}, {"y", part.y}, {"width", part.width}, {"height", part.height}});
   for (const Resource& resource : pass.resources)
-    buffers.push_back({{"binding", resource.binding},
+    buffers.push_back({{"role", role_of(resource)},
+                       {"binding", resource.binding},
                        {"parameter", resource.parameter},
                        {"stream", resource.stream.empty() ? Json() : Json(resource.stream)},
                        {"type", to_string(resource.format)},
@@ -52,11 +58,9 @@ Json json_of(const CardPass& pass) {
                          {"values", values},
                          {"meaning", slot.meaning}});
   }
-  return {{"pass", pass.number},
-          {"domain", domain},
-          {"groups", pass.groups},
-          {"buffers", buffers},
-          {"constants", constants}};
+  return {{"pass", pass.number},   {"domain", domain},
+          {"groups", pass.groups}, {"block", pass.block ? json_of(*pass.block) : Json()},
+          {"buffers", buffers},    {"constants", constants}};
 }
 
 } // namespace
@@ -65,8 +69,7 @@ std::string to_json(const CardCall& call) {
   Json json = start_event(call.is_reduction ? "reduction" : "launch");
   json["call"] = call.number;
   json["kernel"] = call.kernel;
-  json["file"] = call.site.file != nullptr ? Json(call.site.file->path) : Json();
-  json["line"] = call.site.line;
+  add_site(json, call.site);
   json["address_translation"] = call.translated;
   json["group_size"] = call.group_size;
   json["pass_count"] = call.pass_count;
@@ -83,6 +86,14 @@ std::string to_json(const AllocationEvent& event) {
   json["scatter_temporary"] = event.scatter_temporary;
   json["address"] = event.address ? Json(*event.address) : Json();
   json["holds"] = what_it_holds(event);
+  return line_of(json);
+}
+
+std::string to_json(const RefusalEvent& event) {
+  Json json = start_event("error");
+  add_site(json, event.diagnostic.location);
+  json["code"] = name(event.code);
+  json["message"] = event.diagnostic.message;
   return line_of(json);
 }
 
