@@ -52,8 +52,15 @@ Session::Session(const Options& options) : options_(options) {
     options_.runtime.mark_hazards = true;
   }
   if (options.trace) {
-    tracer_ = std::make_unique<Tracer>(*options.trace);
+    tracer_ = std::make_unique<Tracer>(*options.trace, options.json);
     probes.push_back(tracer_.get());
+  }
+  if (Watchdog::is_needed(options_.timeout)) {
+    watchdog_ = std::make_unique<Watchdog>(options_.timeout, host_position_, [this] {
+      if (sanitizer_)
+        sanitizer_->report(options_.json);
+    });
+    probes.push_back(watchdog_.get());
   }
   if (const std::vector<std::string>& sides = options.diff.sides; sides.empty()) {
     engine_ = make_engine(options, std::move(probes));
@@ -79,10 +86,8 @@ Session::Session(const Options& options) : options_(options) {
     sanitizer_->observe(*runtime_);
   if (tracer_)
     runtime_->add_observer(*tracer_);
-  if (Watchdog::is_needed(options_.timeout)) {
-    watchdog_ = std::make_unique<Watchdog>(options_.timeout, host_position_);
+  if (watchdog_)
     runtime_->add_observer(*watchdog_);
-  }
   if (lockstep_) // After the watchdog, which then blames the kernel for the second engine's time.
     runtime_->add_observer(*lockstep_);
 }

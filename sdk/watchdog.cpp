@@ -15,14 +15,18 @@ using Seconds = std::chrono::duration<double>;
 constexpr Seconds tick{0.05};
 constexpr Seconds patience{2}; ///< A shorter run shows no progress.
 
+constexpr std::uint64_t long_loop = 100; ///< One of fewer turns is hardly to blame.
+
 bool has_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 } // namespace
 
 bool Watchdog::is_needed(double timeout) { return timeout > 0 || has_terminal(); }
 
-Watchdog::Watchdog(double timeout, const std::atomic<const Location*>& host_position)
-    : timeout_(timeout), host_position_(host_position), thread_([this] { watch(); }) {}
+Watchdog::Watchdog(double timeout, const std::atomic<const Location*>& host_position,
+                   std::function<void()> last_words)
+    : timeout_(timeout), host_position_(host_position), last_words_(std::move(last_words)),
+      thread_([this] { watch(); }) {}
 
 Watchdog::~Watchdog() {
   Watchdog::finished();
@@ -34,6 +38,14 @@ void Watchdog::finished() {
   const std::scoped_lock lock(mutex_);
   finished_ = true;
   wake_.notify_one();
+}
+
+void Watchdog::still_running(const Wavefront& wavefront, const OpenLoop& loop) {
+  const std::scoped_lock lock(mutex_);
+  if (running_) {
+    running_->loop = loop;
+    running_->instance = wavefront.positions[first_lane(wavefront.active)];
+  }
 }
 
 void Watchdog::enter(const CallEvent& event) {
@@ -76,6 +88,10 @@ void Watchdog::time_out() const {
   if (running_) {
     diagnostic.location = running_->kernel->location;
     diagnostic.message += fmt::format("kernel '{}'", running_->kernel->name);
+    if (const OpenLoop& loop = running_->loop; loop.turns >= long_loop)
+      diagnostic.notes.push_back(
+          {loop.location, fmt::format("instance {} has gone round this loop {} times",
+                                      to_string(running_->instance), loop.turns)});
     if (running_->site.file)
       diagnostic.notes.push_back({running_->site, "launched here"});
   } else {
@@ -84,6 +100,7 @@ void Watchdog::time_out() const {
     diagnostic.message += "host code";
   }
   report(diagnostic);
+  last_words_();
   if (!running_)
     std::quick_exit(exit_status::timed_out); // libbrook then finds where compiled host code was.
   std::_Exit(exit_status::timed_out);

@@ -2,22 +2,27 @@
 // kernel is keeping the user waiting.
 #pragma once
 
+#include "interp/kernel/probe.h"
 #include "sim/runtime/observer.h"
 
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <thread>
 
 namespace brooksim {
 
-class Watchdog : public Observer {
+/// As a probe of the reference engine it also learns which loop the kernel is in.
+class Watchdog : public Observer, public Probe {
 public:
   static bool is_needed(double timeout);
 
-  /// After `timeout` seconds, unless that is 0, it says where the program is and ends the process.
-  Watchdog(double timeout, const std::atomic<const Location*>& host_position);
+  /// After `timeout` seconds, unless that is 0, it says where the program is, calls `last_words`
+  /// and ends the process.
+  Watchdog(double timeout, const std::atomic<const Location*>& host_position,
+           std::function<void()> last_words);
   ~Watchdog() override;
 
   void before_launch(const LaunchEvent& event) override { enter(event); }
@@ -25,12 +30,15 @@ public:
   void before_reduction(const ReductionEvent& event) override { enter(event); }
   void after_reduction(const ReductionEvent& /*event*/) override { leave(); }
   void finished() override;
+  void still_running(const Wavefront& wavefront, const OpenLoop& loop) override;
 
 private:
   struct Running {
     const typed::Kernel* kernel;
     Location site;
     std::uint64_t number;
+    OpenLoop loop;
+    Point instance{}; ///< One that is in the loop.
   };
 
   void enter(const CallEvent& event);
@@ -40,6 +48,7 @@ private:
 
   const double timeout_;
   const std::atomic<const Location*>& host_position_;
+  const std::function<void()> last_words_;
   std::mutex mutex_;
   std::condition_variable wake_;
   std::optional<Running> running_;

@@ -6,7 +6,8 @@ brooksim_library(brooksim_interp_kernel
     exact.cpp
     reference_engine.cpp
     trace.cpp
+    trace_line.cpp
     wavefront.cpp
     wording.cpp
   USES brooksim_runtime
-  PRIVATE Boost::headers)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json)

@@ -4,7 +4,9 @@
 // The stack is explicit so that a wavefront can stop at a barrier and go on later.
 #pragma once
 
-#include "interp/kernel/wavefront.h"
+#include "interp/kernel/probe.h"
+
+#include <algorithm>
 
 namespace brooksim {
 
@@ -13,8 +15,8 @@ public:
   /// The lanes run `block` next, and then go on from where they are.
   void enter(const core::Block& block, Mask lanes) { frames_.push_back({&block, lanes}); }
 
-  void enter(const core::Region& region, Mask lanes) {
-    frames_.push_back({&region.body, lanes, &region});
+  void enter(const core::Region& region, const Location& location, Mask lanes) {
+    frames_.push_back({&region.body, lanes, &region, {location}});
   }
 
   /// Takes the lanes out of every open block, up to and including the labelled region.
@@ -32,10 +34,12 @@ public:
       Frame& frame = frames_.back();
       if (frame.lanes != 0 && frame.next < frame.block->size())
         return &(*frame.block)[frame.next++];
-      if (frame.lanes != 0 && frame.region && frame.region->repeats)
+      if (frame.lanes != 0 && frame.region && frame.region->repeats) {
         frame.next = 0;
-      else
+        ++frame.loop.turns;
+      } else {
         frames_.pop_back();
+      }
     }
     return nullptr;
   }
@@ -43,11 +47,16 @@ public:
   /// The lanes that run the statement which advance() returned.
   Mask lanes() const { return frames_.back().lanes; }
 
+  OpenLoop busiest_loop() const {
+    return std::ranges::max(frames_, {}, [](const Frame& frame) { return frame.loop.turns; }).loop;
+  }
+
 private:
   struct Frame {
     const core::Block* block;
     Mask lanes;
     const core::Region* region = nullptr; ///< If the block is the body of one.
+    OpenLoop loop;                        ///< If that region repeats.
     std::size_t next = 0;
   };
 

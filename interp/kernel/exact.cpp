@@ -46,11 +46,13 @@ Real truncated(const Real& x) { return signbit(x) ? ceil(settled(x)) : floor(set
 
 /// Boost's series need finite operands of a moderate size. Past that, the C library's answer is an
 /// infinity, a zero or a NaN, and so as exact as can be.
-bool is_moderate(const Real& x) { return abs(x) < 1e8; }
-
 Real exponential(const Real& x) {
-  return is_moderate(x) ? exp(x) : Real(std::exp(x.convert_to<double>()));
+  return abs(x) < 1e8 ? exp(x) : Real(std::exp(x.convert_to<double>()));
 }
+
+/// Reducing an angle costs as many bits as it has before the point. Beyond the range of a float,
+/// the C library keeps more.
+bool is_reducible(const Real& angle) { return abs(angle) < 0x1p128; }
 
 Real power(const Real& x, const Real& y) {
   if (!isfinite(x) || !isfinite(y) || x == 0)
@@ -90,8 +92,8 @@ Real compute(Op op, const Real& a, const Real& b, const Real& c) {
   case Op::Exp: return exponential(a);
   case Op::Log: return log(a);
   case Op::Pow: return power(a, b);
-  case Op::Sin: return sin(a);
-  case Op::Cos: return cos(a);
+  case Op::Sin: return is_reducible(a) ? sin(a) : Real(std::sin(a.convert_to<double>()));
+  case Op::Cos: return is_reducible(a) ? cos(a) : Real(std::cos(a.convert_to<double>()));
   case Op::Asin: return asin(settled(a));
   case Op::Acos: return acos(settled(a));
   default: return a; // Canonicalize, and the conversions between Float and Double.
@@ -145,21 +147,24 @@ public:
     if (!is_real(wavefront.dispatch.kernel.kind(let.result)))
       return;
     if (const auto* read = std::get_if<Read>(&let.definition))
-      precise(let.result, wavefront) = precise(read->variable, wavefront);
+      for (const unsigned lane : EachLane{wavefront.active})
+        precise(let.result, wavefront)[lane] = precise(read->variable, wavefront)[lane];
     else
       widen(let.result, wavefront);
   }
 
   void execute(const Declare& declare, Wavefront& wavefront) override {
     Datapath::execute(declare, wavefront);
-    for (const unsigned lane : EachLane{wavefront.active})
-      precise(declare.variable, wavefront)[lane] = 0;
+    if (is_real(wavefront.dispatch.kernel.kind(declare.variable)))
+      for (const unsigned lane : EachLane{wavefront.active})
+        precise(declare.variable, wavefront)[lane] = 0;
   }
 
   void execute(const Write& write, Wavefront& wavefront) override {
     Datapath::execute(write, wavefront);
-    for (const unsigned lane : EachLane{wavefront.active})
-      precise(write.variable, wavefront)[lane] = precise(write.value, wavefront)[lane];
+    if (is_real(wavefront.dispatch.kernel.kind(write.variable)))
+      for (const unsigned lane : EachLane{wavefront.active})
+        precise(write.variable, wavefront)[lane] = precise(write.value, wavefront)[lane];
   }
 
   void execute(const Load& load, Wavefront& wavefront) override {
@@ -194,14 +199,14 @@ private:
     const unsigned last = arity(op) - 1;
     const Kind kind = kernel.kind(let.result);
     const bool takes_reals = is_real(kernel.kind(operation.operands[last]));
+    if (!takes_reals && !is_real(kind))
+      return Datapath::execute(let, wavefront);
+
     const Lanes<Bits>& first = wavefront[operation.operands[0]];
     const Lanes<Real>& a = precise(operation.operands[0], wavefront);
     const Lanes<Real>& b = precise(operation.operands[std::min(1U, last)], wavefront);
     const Lanes<Real>& c = precise(operation.operands[last], wavefront);
     Lanes<Real>& result = precise(let.result, wavefront);
-
-    if (!takes_reals && !is_real(kind))
-      return Datapath::execute(let, wavefront);
     if (op == Op::Select) {
       Datapath::execute(let, wavefront);
       for (const unsigned lane : EachLane{wavefront.active})
@@ -230,14 +235,25 @@ private:
   }
 
   Lanes<Real>& precise(Value value, const Wavefront& wavefront) {
-    return registers_[wavefront.number].values[index(value)];
+    return *registers_[wavefront.number].values[index(value)];
   }
   Lanes<Real>& precise(Variable variable, const Wavefront& wavefront) {
-    return registers_[wavefront.number].variables[index(variable)];
+    return *registers_[wavefront.number].variables[index(variable)];
   }
 
+  /// It takes memory at its first use, which most integers never see.
+  class Register {
+  public:
+    Lanes<Real>& operator*() {
+      return *(lanes_ ? lanes_ : lanes_ = std::make_unique<Lanes<Real>>());
+    }
+
+  private:
+    std::unique_ptr<Lanes<Real>> lanes_;
+  };
+
   struct Registers {
-    std::vector<Lanes<Real>> values, variables;
+    std::vector<Register> values, variables;
   };
   std::vector<Registers> registers_; ///< For each wavefront of a group.
 };

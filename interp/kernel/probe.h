@@ -8,12 +8,17 @@
 
 namespace brooksim {
 
+struct OpenLoop {
+  Location location;
+  std::uint64_t turns = 0;
+};
+
 class Probe {
 public:
   virtual ~Probe() = default;
 
-  /// A new buffer, the engine's own temporaries included. Its address may have been another's.
-  virtual void buffer_created(const Buffer& /*buffer*/) {}
+  /// A buffer has been uploaded to, or is new and perhaps at the address of an old one.
+  virtual void buffer_filled(const Buffer& /*buffer*/) {}
   /// After Engine::copy.
   virtual void buffer_copied(const Buffer& /*from*/, Box /*source*/, const Buffer& /*to*/,
                              Box /*target*/) {}
@@ -31,6 +36,9 @@ public:
   virtual void wavefront_started(const Wavefront& /*wavefront*/) {}
   /// The active lanes have executed a statement; for an If or a Region, they have entered it.
   virtual void executed(const core::Stmt& /*statement*/, const Wavefront& /*wavefront*/) {}
+  /// Every few thousand statements: of the loops that the wavefront is in, the one that has gone
+  /// round most often, if there is any.
+  virtual void still_running(const Wavefront& /*wavefront*/, const OpenLoop& /*loop*/) {}
 };
 
 } // namespace brooksim

@@ -16,6 +16,8 @@ namespace {
 
 using namespace core;
 
+constexpr std::uint64_t steps_per_report = 4096;
+
 bool loads_from_scatter(const Kernel& kernel) {
   bool loads = false;
   for_each_statement(kernel.body, [&](const Stmt& statement) {
@@ -27,8 +29,7 @@ bool loads_from_scatter(const Kernel& kernel) {
 
 struct Program : Executable {
   explicit Program(Kernel prepared)
-      : kernel(std::move(prepared)),
-        lanes(loads_from_scatter(kernel) ? 1 : wavefront_size) {}
+      : kernel(std::move(prepared)), lanes(loads_from_scatter(kernel) ? 1 : wavefront_size) {}
 
   Kernel kernel;
   /// Instances that run at once, without groups. One that reads what is scattered must see all that
@@ -50,8 +51,13 @@ public:
   std::unique_ptr<Buffer> allocate(Numeric format, Extent extent) override {
     std::unique_ptr<Buffer> buffer = reducing_ ? datapath_->allocate_temporary(format, extent)
                                                : HostEngine::allocate(format, extent);
-    notify(&Probe::buffer_created, *buffer);
+    notify(&Probe::buffer_filled, *buffer);
     return buffer;
+  }
+
+  void upload(std::span<const std::byte> from, Buffer& to) override {
+    HostEngine::upload(from, to);
+    notify(&Probe::buffer_filled, to);
   }
 
   void copy(const Buffer& from, Box source, Buffer& to, Box target) override {
@@ -79,14 +85,11 @@ public:
   }
 
   void reduce(const Reduction& reduction) override {
-    reducing_ = true;
-    try {
-      reduce_by_passes(*this, *reduction.executable, reduction);
-    } catch (...) {
-      reducing_ = false;
-      throw;
-    }
-    reducing_ = false;
+    struct Scope {
+      bool& reducing;
+      ~Scope() { reducing = false; }
+    } const scope{reducing_ = true};
+    reduce_by_passes(*this, *reduction.executable, reduction);
   }
 
 private:
@@ -133,7 +136,7 @@ private:
         continue;
       buffers.push_back(datapath_->allocate_temporary(memory.format, {memory.shared_length, 1, 1}));
       dispatch.memories.push_back(buffers.back().get());
-      notify(&Probe::buffer_created, *buffers.back());
+      notify(&Probe::buffer_filled, *buffers.back());
     }
     return buffers;
   }
@@ -149,6 +152,8 @@ private:
   bool run_to_barrier(Wavefront& wavefront, Cursor& cursor) {
     while (const Stmt* statement = cursor.advance()) {
       const Mask active = wavefront.active = cursor.lanes();
+      if (++steps_ % steps_per_report == 0)
+        notify(&Probe::still_running, wavefront, cursor.busiest_loop());
       match(
           statement->node,
           [&](const If& branch) {
@@ -156,7 +161,7 @@ private:
             cursor.enter(branch.else_block, active & ~taken);
             cursor.enter(branch.then_block, taken); // On top, so it runs first.
           },
-          [&](const Region& region) { cursor.enter(region, active); },
+          [&](const Region& region) { cursor.enter(region, statement->location, active); },
           [&](const Leave& leave) { cursor.leave(leave.label, active); }, //
           [](const Barrier&) {},                                          //
           [](const Hazard&) {},                                           //
@@ -176,6 +181,7 @@ private:
   bool exact_;
   std::unique_ptr<Datapath> datapath_;
   std::vector<Probe*> probes_;
+  std::uint64_t steps_ = 0;
   bool reducing_ = false; ///< What is allocated now lies between the passes of a reduction.
 };
 

@@ -7,9 +7,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
-#include <cstdio>
 #include <utility>
 
 namespace brooksim {
@@ -17,28 +15,34 @@ namespace {
 
 using namespace core;
 
-constexpr std::size_t source_width = 48;
-
-std::string to_text(Bits bits, Scalar scalar) {
-  const double value = value_of(bits, scalar);
-  return scalar == Scalar::Float ? fmt::format("{}", static_cast<float>(value))
-                                 : fmt::format("{}", value);
-}
-
-/// The line without its indentation, as plain ASCII that fits the column.
-std::string excerpt(const Location& location) {
-  std::string text(source_line(location));
-  text.erase(0, text.find_first_not_of(" \t"));
-  std::ranges::replace(text, '\t', ' ');
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  return text.size() > source_width ? text.substr(0, source_width - 3) + "..." : text;
-}
-
-/// Lowering adds branches of its own, for rare addresses and for the loops of a reduction pass.
+/// Lowering adds branches of its own: the loops of a reduction pass, which have the kernel's place,
+/// and corrections of rare addresses, which end by writing a variable without a name.
 bool is_the_programs(const If& branch, const Location& location, const Kernel& kernel) {
-  const bool only_corrects = branch.then_block.empty() && !branch.else_block.empty() &&
-                             !std::holds_alternative<Leave>(branch.else_block.back().node);
-  return !only_corrects && location != kernel.location;
+  const auto* last =
+      branch.else_block.empty() ? nullptr : std::get_if<Write>(&branch.else_block.back().node);
+  return location != kernel.location &&
+         !(last && kernel.variables[index(last->variable)].name.empty());
+}
+
+/// "pos" and "x" for "pos.x". The second is empty if the variable is no component of a vector.
+std::pair<std::string_view, std::string_view> split_component(std::string_view name) {
+  const std::size_t dot = name.size() - 2;
+  if (name.size() > 2 && name[dot] == '.' && name.back() >= 'w' && name.back() <= 'z')
+    return {name.substr(0, dot), name.substr(dot + 1)};
+  return {name, {}};
+}
+
+/// "xyz" for the `pos.x` of a float3, whose components are variables in a row. Empty for `pos.y`.
+std::string components_from(Variable first, const Kernel& kernel) {
+  const std::string_view vector = split_component(kernel.variables[index(first)].name).first;
+  std::string components;
+  for (const VariableInfo& variable : std::span(kernel.variables).subspan(index(first))) {
+    const auto [its_vector, component] = split_component(variable.name);
+    if (its_vector != vector || component.empty() || component[0] != "xyzw"[components.size()])
+      break;
+    components += component;
+  }
+  return components;
 }
 
 } // namespace
@@ -61,13 +65,13 @@ std::optional<TraceTarget> parse_trace_target(std::string_view text) {
 }
 
 void Tracer::before_launch(const LaunchEvent& event) {
-  call_ = event.number;
-  pass_.reset();
+  run_.call = event.number;
+  run_.pass.reset();
 }
 
 void Tracer::before_reduction(const ReductionEvent& event) {
-  call_ = event.number;
-  pass_ = 0;
+  run_.call = event.number;
+  run_.pass = 0;
 }
 
 void Tracer::finished() {
@@ -93,8 +97,8 @@ void Tracer::dispatch_started(const Dispatch& dispatch) {
   kernels_.insert(dispatch.kernel.name);
   if (dispatch.kernel.name == target_.kernel)
     last_domain_ = dispatch.launch.domain;
-  if (pass_)
-    ++*pass_;
+  if (run_.pass)
+    ++*run_.pass;
 }
 
 void Tracer::dispatch_finished(const Dispatch& /*dispatch*/) {
@@ -112,10 +116,11 @@ void Tracer::wavefront_started(const Wavefront& wavefront) {
     found_ = true;
     first_instance_ = wavefront.first_instance;
     lane_ = lane;
-    file_ = nullptr;
-    std::fflush(stdout);
-    fmt::print(stderr, "trace of '{}' at {}, call {}{}\n", kernel.name, to_string(target_.instance),
-               call_, pass_ ? fmt::format(", pass {}", *pass_) : "");
+    blank_variables_.assign(kernel.variables.size(), false);
+    blank_values_.assign(kernel.values.size(), false);
+    last_file_ = nullptr;
+    if (!json_)
+      print_heading(run_);
   }
 }
 
@@ -125,6 +130,11 @@ void Tracer::executed(const Stmt& statement, const Wavefront& wavefront) {
   const Location& location = statement.location;
   match(
       statement.node, //
+      [&](const Declare& declare) { blank_variables_[index(declare.variable)] = true; },
+      [&](const Let& let) {
+        if (const auto* read = std::get_if<Read>(&let.definition))
+          blank_values_[index(let.result)] = blank_variables_[index(read->variable)];
+      },
       [&](const Write& node) { write(node, location, wavefront); },
       [&](const Load& load) {
         if (load.coordinates.empty()) // An input shows as the variable that receives it.
@@ -137,80 +147,85 @@ void Tracer::executed(const Stmt& statement, const Wavefront& wavefront) {
         move_to(location);
         access(store.memory, store.coordinates, store.values, false, wavefront);
       },
-      [&](const If& branch) {
-        if (!is_the_programs(branch, location, wavefront.dispatch.kernel))
-          return;
-        move_to(location);
-        entries_.push_back({.subject = wavefront[branch.condition][lane_] ? "true" : "false"});
-        print_line();
+      [&](const If& node) { branch(node, location, wavefront); },
+      [&](const Leave&) {
+        if (location != last_branch_) // The exit of a loop shows as its condition's "false".
+          move_to(location);
       },
       [&](const Barrier&) { move_to(location); }, //
       [](const auto&) {});
 }
 
 void Tracer::write(const Write& write, const Location& location, const Wavefront& wavefront) {
-  const VariableInfo& variable = wavefront.dispatch.kernel.variables[index(write.variable)];
+  const Kernel& kernel = wavefront.dispatch.kernel;
+  const VariableInfo& variable = kernel.variables[index(write.variable)];
+  blank_variables_[index(write.variable)] = blank_values_[index(write.value)];
   if (variable.name.empty())
     return;
   move_to(location);
-  std::string subject = variable.name, component;
-  if (const std::size_t dot = subject.rfind('.');
-      dot != std::string::npos && dot + 2 == subject.size() && subject.back() >= 'w') {
-    component = subject.back();
-    subject.resize(dot);
-  }
-  const bool continues = !entries_.empty() && !component.empty() &&
-                         entries_.back().subject == subject &&
-                         entries_.back().components.find(component) == std::string::npos;
+  std::vector<TraceEntry>& entries = line_->entries;
+  const auto [subject, component] = split_component(variable.name);
+  const bool continues = !entries.empty() && !component.empty() &&
+                         entries.back().subject == subject &&
+                         entries.back().components.find(component) == std::string::npos;
   if (!continues)
-    entries_.push_back({.subject = subject, .verb = "="});
-  entries_.back().components += component;
-  entries_.back().values.push_back(to_text(wavefront[write.value][lane_], variable.scalar));
+    entries.push_back({.event = TraceEvent::Assign,
+                       .subject = std::string(subject),
+                       .all_components = components_from(write.variable, kernel)});
+  entries.back().components += component;
+  entries.back().values.push_back(show(write.value, variable.scalar, wavefront));
 }
 
 void Tracer::access(Memory memory, std::span<const Value> coordinates,
                     std::span<const std::optional<Value>> values, bool is_load,
                     const Wavefront& wavefront) {
   const MemoryInfo& info = wavefront.dispatch.info(memory);
-  Entry entry{.subject = describe_element(info.name, wavefront.address(coordinates, lane_),
-                                          wavefront.dispatch.buffer(memory).extent),
-              .verb = is_load ? "is" : "="};
+  TraceEntry entry{.event = is_load ? TraceEvent::Load : TraceEvent::Store,
+                   .subject = describe_element(info.name, wavefront.address(coordinates, lane_),
+                                               wavefront.dispatch.buffer(memory).extent),
+                   .all_components = std::string("xyzw", values.size()),
+                   .outside = has_lane(wavefront.outside, lane_)};
   for (std::size_t part = 0; part < values.size(); ++part)
     if (values[part]) {
-      entry.components += "xyzw"[part];
-      entry.values.push_back(to_text(wavefront[*values[part]][lane_], info.format.scalar));
+      entry.components += entry.all_components[part];
+      entry.values.push_back(show(*values[part], info.format.scalar, wavefront));
     }
-  if (entry.values.size() == values.size())
-    entry.components.clear();
-  if (has_lane(wavefront.outside, lane_))
-    entry.remark = is_load ? " (clamped)" : " (out of range)";
-  entries_.push_back(std::move(entry));
+  line_->entries.push_back(std::move(entry));
+}
+
+void Tracer::branch(const If& branch, const Location& location, const Wavefront& wavefront) {
+  last_branch_ = location;
+  if (!is_the_programs(branch, location, wavefront.dispatch.kernel))
+    return;
+  move_to(location);
+  line_->entries.push_back({.event = TraceEvent::Branch,
+                            .values = {wavefront[branch.condition][lane_] ? "true" : "false"}});
+  print_line();
+}
+
+std::string Tracer::show(Value value, Scalar scalar, const Wavefront& wavefront) const {
+  if (blank_values_[index(value)])
+    return "?";
+  const double number = value_of(wavefront[value][lane_], scalar);
+  return scalar == Scalar::Float ? fmt::format("{}", static_cast<float>(number))
+                                 : fmt::format("{}", number);
 }
 
 void Tracer::move_to(const Location& location) {
-  if (line_ && (line_->file != location.file || line_->line != location.line))
+  if (line_ && (line_->location.file != location.file || line_->location.line != location.line))
     print_line();
-  line_ = location;
+  if (!line_)
+    line_ = {location};
 }
 
 void Tracer::print_line() {
   if (!line_)
     return;
-  if (line_->file && std::exchange(file_, line_->file) != line_->file)
-    fmt::print(stderr, "{}:\n", file_->path);
-
-  std::string text = fmt::format("{:5} | {:{}} |", line_->line, excerpt(*line_), source_width);
-  for (const Entry& entry : entries_) {
-    text += (&entry == &entries_.front() ? " " : ", ") + entry.subject;
-    if (!entry.components.empty())
-      text += "." + entry.components;
-    if (!entry.values.empty())
-      text += fmt::format(fmt::runtime(entry.values.size() == 1 ? " {} {}{}" : " {} ({}){}"),
-                          entry.verb, fmt::join(entry.values, ", "), entry.remark);
-  }
-  fmt::print(stderr, "{}\n", text);
+  if (json_)
+    print_as_json(*line_, run_);
+  else
+    print_as_text(*line_, std::exchange(last_file_, line_->location.file) != line_->location.file);
   line_.reset();
-  entries_.clear();
 }
 
 } // namespace brooksim

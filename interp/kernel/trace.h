@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/kernel/probe.h"
+#include "interp/kernel/trace_line.h"
 #include "interp/kernel/trace_target.h"
 #include "sim/runtime/observer.h"
 
@@ -13,7 +14,7 @@ namespace brooksim {
 /// observer.
 class Tracer : public Probe, public Observer {
 public:
-  explicit Tracer(TraceTarget target) : target_(std::move(target)) {}
+  Tracer(TraceTarget target, bool json) : target_(std::move(target)), json_(json) {}
 
   void before_launch(const LaunchEvent& event) override;
   void before_reduction(const ReductionEvent& event) override;
@@ -26,35 +27,31 @@ public:
   void executed(const core::Stmt& statement, const Wavefront& wavefront) override;
 
 private:
-  /// Something that a line did: `pos.xy = (1, 2)` has a subject, components, a verb and values.
-  struct Entry {
-    std::string subject, components;
-    std::string_view verb;
-    std::vector<std::string> values;
-    std::string_view remark;
-  };
-
   void write(const core::Write& write, const Location& location, const Wavefront& wavefront);
   void access(core::Memory memory, std::span<const core::Value> coordinates,
               std::span<const std::optional<core::Value>> values, bool is_load,
               const Wavefront& wavefront);
+  void branch(const core::If& branch, const Location& location, const Wavefront& wavefront);
+  std::string show(core::Value value, Scalar scalar, const Wavefront& wavefront) const;
   void move_to(const Location& location);
   void print_line();
 
   TraceTarget target_;
+  bool json_;
   std::set<std::string> kernels_;  ///< All that have been launched.
   std::optional<Box> last_domain_; ///< Of the target's kernel.
   bool found_ = false;
 
-  std::uint64_t call_ = 0;
-  std::optional<unsigned> pass_; ///< In a reduction.
+  TracedRun run_{target_};
   /// The instance, while its launch runs: its wavefront's first, and its own lane.
   std::optional<std::uint64_t> first_instance_;
   unsigned lane_ = 0;
+  /// For each variable and value: it is unassigned, or a plain copy of one that is.
+  std::vector<bool> blank_variables_, blank_values_;
 
-  const SourceFile* file_ = nullptr; ///< Of the last line printed.
-  std::optional<Location> line_;     ///< The line that `entries_` belong to.
-  std::vector<Entry> entries_;
+  std::optional<TraceLine> line_; ///< Not yet printed.
+  Location last_branch_;
+  const SourceFile* last_file_ = nullptr; ///< Of the last line printed.
 };
 
 } // namespace brooksim

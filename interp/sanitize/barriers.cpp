@@ -1,7 +1,12 @@
 // A `syncGroup()` must be reached by the whole group at once.
+//
+// After one that is not, the group's wavefronts are out of step and would miss each other at every
+// later barrier too, so only the first counts.
 #include "interp/sanitize/check.h"
 
 #include <fmt/core.h>
+
+#include <utility>
 
 namespace brooksim {
 namespace {
@@ -13,13 +18,17 @@ public:
   void wavefront_started(const Wavefront& wavefront) override {
     if (wavefront.number == 0)
       first_instance_ = wavefront.first_instance;
+    in_step_ = true;
   }
 
   void executed(const core::Stmt& statement, const Wavefront& wavefront) override {
     if (!std::holds_alternative<core::Barrier>(statement.node))
       return;
-    if (!barrier_)
+    // Wavefronts that wait at a later barrier have skipped this one.
+    if (!barrier_ || statement.location < barrier_->location) {
       barrier_ = &statement;
+      arrived_ = {};
+    }
     if (barrier_ == &statement)
       arrived_[wavefront.number] = wavefront.active;
   }
@@ -29,13 +38,14 @@ public:
     std::uint32_t present = 0;
     for (const Mask lanes : arrived_)
       present += std::popcount(lanes);
-    if (barrier_ && present < size)
+    if (barrier_ && present < size && std::exchange(in_step_, false))
       findings_.add({Problem::DivergentSync, dispatch.kernel.name, barrier_->location}, 1, [&] {
         return Description{
             .message = fmt::format("divergent syncGroup(): {} of the group's {} instances reach it",
                                    present, size),
             .hint = "move it out of the branch or loop, and let no instance return before it",
-            .instance = dispatch.position(first_instance_ + first_absent())};
+            .instance = dispatch.position(first_instance_ + first_absent()),
+            .unit = "group"};
       });
     barrier_ = nullptr;
     arrived_ = {};
@@ -49,9 +59,11 @@ private:
     return member;
   }
 
-  std::uint64_t first_instance_ = 0;    ///< Of the running group.
-  const core::Stmt* barrier_ = nullptr; ///< The first that any of it has stopped at,
-  std::array<Mask, limits::group_size / core::wavefront_size> arrived_{}; ///< and who else has.
+  // Of the running group.
+  std::uint64_t first_instance_ = 0;
+  bool in_step_ = true;
+  const core::Stmt* barrier_ = nullptr; ///< The earliest in the source that a wavefront waits at,
+  std::array<Mask, limits::group_size / core::wavefront_size> arrived_{}; ///< and who is there.
 };
 
 } // namespace

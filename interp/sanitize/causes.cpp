@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace brooksim {
 namespace {
 
@@ -47,6 +49,42 @@ std::vector<Note> describe_history(const Note& origin, const Shadow& shadow) {
 
 /// "pos" for "pos.x".
 std::string_view root_of(std::string_view name) { return name.substr(0, name.find('.')); }
+
+/// Lowering reads a variable on behalf of an `out` parameter, to store it or to pass it to a
+/// sub-kernel. Such a read has the place of the parameter.
+std::pair<Site, Description> describe_read(const VariableInfo& variable, const Location& place,
+                                           const Kernel& kernel) {
+  const std::string root(root_of(variable.name));
+  const Site of_variable{Problem::UnassignedVariable, kernel.name, place, root};
+  const Site of_output{Problem::UnassignedOutput, kernel.name, place, root};
+  if (root.ends_with("()"))
+    return {of_output,
+            {.message = fmt::format("the sub-kernel {} ends without returning a value", root),
+             .hint = "end every path through it with a 'return'"}};
+
+  const bool is_output = std::ranges::any_of(kernel.memories, [&](const MemoryInfo& memory) {
+    return memory.access == Access::Output && root_of(memory.name) == root;
+  });
+  if (is_output && variable.location == place)
+    return {of_output,
+            {.message = fmt::format("the output '{}' is left unassigned", variable.name),
+             .hint = "the card stores every output, assigned or not, so the stream's old contents "
+                     "are lost; assign it on every path"}};
+
+  const Note declaration{variable.location, fmt::format("'{}' is declared here", root)};
+  const auto parameter = std::ranges::find(kernel.variables, place, &VariableInfo::location);
+  if (parameter != kernel.variables.end() && variable.location != place)
+    return {of_output,
+            {.message = fmt::format("the sub-kernel leaves its output '{}' unassigned, or reads it "
+                                    "first, and '{}' had no value before the call",
+                                    root_of(parameter->name), variable.name),
+             .hint = "assign the output on every path, before any use of it",
+             .notes = {declaration}}};
+  return {of_variable,
+          {.message = fmt::format("'{}' is read while it is unassigned", variable.name),
+           .hint = "assign it first; neither a variable nor an 'out' parameter starts with a value",
+           .notes = {declaration}}};
+}
 
 } // namespace
 
@@ -104,26 +142,10 @@ std::uint32_t Causes::read(Variable variable, const Stmt& read, const Dispatch& 
   if (!is_new)
     return entry->second;
 
-  // The read that fetches an output for its store has the place of the parameter.
-  const bool is_final = read.location == info.location && !info.name.empty();
-  const Problem problem = is_final ? Problem::UnassignedOutput : Problem::UnassignedVariable;
-  if (!findings_.wants(problem))
-    return entry->second = no_cause;
-  Source source{.site = {problem, kernel.name, read.location, std::string(root_of(info.name))}};
-  if (info.name.empty()) // Lowering assigns all its own variables but this one.
-    source.description = {.message = "the sub-kernel ends without returning a value",
-                          .hint = "end every path through it with a 'return'"};
-  else if (is_final)
-    source.description = {
-        .message = fmt::format("the output '{}' is left unassigned", info.name),
-        .hint = "the card stores every output, assigned or not, so the stream's old contents are "
-                "lost; assign it on every path"};
-  else
-    source.description = {
-        .message = fmt::format("'{}' is read while it is unassigned", info.name),
-        .hint = "assign it first; neither a variable nor an 'out' parameter starts with a value",
-        .notes = {{info.location, fmt::format("'{}' is declared here", root_of(info.name))}}};
-  return entry->second = add(std::move(source));
+  auto [site, description] = describe_read(info, read.location, kernel);
+  return entry->second = findings_.wants(site.problem)
+                             ? add(Source{std::move(site), std::move(description)})
+                             : no_cause;
 }
 
 bool Causes::is_from_unwritten_stream(std::uint32_t cause) const {

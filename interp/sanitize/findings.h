@@ -6,6 +6,7 @@
 #include "sim/runtime/geometry.h"
 
 #include <map>
+#include <mutex>
 #include <optional>
 
 namespace brooksim {
@@ -45,6 +46,7 @@ public:
   void add(const Site& site, std::uint64_t count, const auto& describe) {
     if (count == 0 || !wants(site.problem))
       return;
+    const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = numbers_.try_emplace(site, all_.size());
     if (is_new)
       all_.push_back({site, describe()});
@@ -52,10 +54,14 @@ public:
   }
 
   /// In the order in which they were found.
-  const std::vector<Finding>& all() const { return all_; }
+  std::vector<Finding> all() const {
+    const std::scoped_lock lock(mutex_);
+    return all_;
+  }
 
 private:
   Problems ignored_;
+  mutable std::mutex mutex_; ///< A timeout asks for the findings while a kernel runs.
   std::map<Site, std::size_t> numbers_;
   std::vector<Finding> all_;
 };

@@ -19,17 +19,23 @@ using namespace core;
 /// Reports the loads of one kind that fall outside, once their values reach a branch or a store.
 class OutsideLoads : public Check {
 public:
-  OutsideLoads(Findings& findings, Problem problem) : Check(findings), problem_(problem) {}
+  /// It watches either the loads that clamp or all the others, so that a note hides no error.
+  OutsideLoads(Findings& findings, bool clamping) : Check(findings), clamping_(clamping) {}
 
   void before_launch(const LaunchEvent& event) override { bindings_ = event.bindings; }
   void after_launch(const LaunchEvent& /*event*/) override { bindings_ = {}; }
 
-  void dispatch_started(const Dispatch& /*dispatch*/) override { loads_.clear(); }
+  void dispatch_started(const Dispatch& /*dispatch*/) override {
+    if (!loads_.empty())
+      dataflow_ = {};
+    loads_.clear();
+  }
   void wavefront_started(const Wavefront& wavefront) override { dataflow_.start(wavefront); }
 
   void executed(const Stmt& statement, const Wavefront& wavefront) override {
     Flow& flow = dataflow_[wavefront];
-    flow.follow(statement, wavefront);
+    if (!loads_.empty()) // Until then there is nothing to follow.
+      flow.follow(statement, wavefront);
     if (const auto* load = std::get_if<Load>(&statement.node))
       taint(statement, *load, wavefront);
     else if (const auto* branch = std::get_if<If>(&statement.node))
@@ -55,8 +61,9 @@ private:
 
   void taint(const Stmt& statement, const Load& load, const Wavefront& wavefront) {
     const Mask outside = wavefront.outside & ~wavefront.surplus;
-    if (outside == 0 || (problem_of(load.memory, wavefront.dispatch) == Problem::ClampedGather) !=
-                            (problem_ == Problem::ClampedGather))
+    const Problem problem = problem_of(load.memory, wavefront.dispatch);
+    if (outside == 0 || (problem == Problem::ClampedGather) != clamping_ ||
+        !findings_.wants(problem))
       return;
     const std::uint32_t cause = std::ranges::find(loads_, &statement) - loads_.begin();
     if (cause == loads_.size())
@@ -83,19 +90,21 @@ private:
     const std::string& array = dispatch.info(memory).name;
     const Extent& extent = dispatch.buffer(memory).extent;
     const std::string element = describe_element(array, taint.element, extent);
-    if (problem_ == Problem::ClampedGather)
-      return {.message = fmt::format("the read of {} clamps to the edge of '{}', which is {}",
-                                     element, array, describe_size(extent)),
-              .hint = "if that is not meant, check the index: a[y][x] is a[float2(x, y)]",
+    if (clamping_)
+      return {.message = fmt::format("the read of {} clamps to the edge of '{}' ({})", element,
+                                     array, describe_size(extent)),
+              .hint = dispatch.info(memory).access == Access::Input
+                          ? "if that is not meant, keep the launch domain within the input"
+                          : "if that is not meant, check the index: a[y][x] is a[float2(x, y)]",
               .instance = taint.instance,
               .severity = Severity::Note};
-    return {.message = fmt::format("the read of {} is out of range: '{}' is {}", element, array,
+    return {.message = fmt::format("the read of {} is out of range for '{}' ({})", element, array,
                                    describe_size(extent)),
             .hint = "only gathers from a stream clamp on the card; keep this index in range",
             .instance = taint.instance};
   }
 
-  Problem problem_;
+  bool clamping_;
   std::span<const Binding> bindings_; ///< Empty during a reduction.
   std::vector<const Stmt*> loads_;    ///< Indexed by a taint's cause.
   Dataflow dataflow_;
@@ -114,7 +123,7 @@ public:
     const Dispatch& dispatch = wavefront.dispatch;
     const MemoryInfo& memory = dispatch.info(store->memory);
     const Extent& extent = dispatch.buffer(store->memory).extent;
-    Mask outside = wavefront.outside & ~wavefront.surplus;
+    Mask outside = wavefront.outside;
     // A scatter beyond its row comes twice: as it was written, and then where the pitch takes it.
     if (previous_ && previous_ != &statement && previous_->location == statement.location)
       outside &= ~previously_outside_;
@@ -125,13 +134,17 @@ public:
         memory.access == Access::Shared ? Problem::ArrayRange : Problem::ScatterRange;
     findings_.add({problem, dispatch.kernel.name, statement.location}, std::popcount(outside), [&] {
       const Address address = wavefront.address(store->coordinates, first_lane(outside));
-      return Description{
-          .message = fmt::format("the store to {} is out of range: '{}' is {}",
+      Description description{
+          .message = fmt::format("the store to {} is out of range for '{}' ({})",
                                  describe_element(memory.name, address, extent), memory.name,
                                  describe_size(extent)),
           .hint = "the card does not check stores, so this one lands in padding or in other data; "
                   "guard it with an 'if', or correct the launch domain",
           .instance = wavefront.positions[first_lane(outside)]};
+      if (has_lane(wavefront.surplus, first_lane(outside)))
+        description.notes.push_back(
+            {{}, "that instance is past the domain, but runs because it fills the last group"});
+      return description;
     });
   }
 
@@ -143,11 +156,11 @@ private:
 } // namespace
 
 std::unique_ptr<Check> check_clamping(Findings& findings) {
-  return std::make_unique<OutsideLoads>(findings, Problem::ClampedGather);
+  return std::make_unique<OutsideLoads>(findings, /*clamping=*/true);
 }
 
 std::unique_ptr<Check> check_array_reads(Findings& findings) {
-  return std::make_unique<OutsideLoads>(findings, Problem::ArrayRange);
+  return std::make_unique<OutsideLoads>(findings, /*clamping=*/false);
 }
 
 std::unique_ptr<Check> check_store_ranges(Findings& findings) {

@@ -28,7 +28,8 @@ public:
   /// Whether any finding is more than a note.
   bool found_errors() const;
 
-  /// Writes the findings to stderr: nothing if there are none, unless it is as JSON.
+  /// Writes the findings to stderr: nothing if there are none, unless it is as JSON. Any thread may
+  /// call it, at any time.
   void report(bool json) const;
 
 private:

@@ -35,19 +35,16 @@ public:
       shadows_.fill(*buffer, no_cause);
   }
 
-  void buffer_created(const Buffer& buffer) override { shadows_.fill(buffer, no_cause); }
+  void buffer_filled(const Buffer& buffer) override { shadows_.fill(buffer, no_cause); }
 
   void buffer_copied(const Buffer& from, Box source, const Buffer& to, Box target) override {
     shadows_.copy(from, source, to, target);
   }
 
   void transferred(const TransferEvent& event) override {
-    for (const Buffer* buffer : event.buffers) {
-      if (event.kind == TransferEvent::Kind::Read)
-        shadows_.fill(*buffer, no_cause);
-      else if (event.kind == TransferEvent::Kind::Write && shadows_.find(*buffer))
+    for (const Buffer* buffer : event.buffers)
+      if (event.kind == TransferEvent::Kind::Write && shadows_.find(*buffer))
         reach_host(*buffer, event);
-    }
   }
 
   /// The runtime refuses to hand the host a stream that has no memory yet.

@@ -234,6 +234,7 @@ Numbers BodyLowering::lower(const typed::Call& call, const Type& /*type*/) {
     const Expr& argument = call.arguments[i];
     if (parameters[i]->role == typed::Role::Output) {
       results[i] = place(argument, Use::Write);
+      const Visit visit(*this, parameters[i]->location); // The sanitizer blames the parameter.
       if (!is_element(argument))
         arguments[i] = read(builder_, *results[i]);
     } else if (parameters[i]->role != typed::Role::Gather) {
@@ -247,6 +248,7 @@ Numbers BodyLowering::lower(const typed::Call& call, const Type& /*type*/) {
     if (parameters[i]->role == typed::Role::Gather) {
       bind(*parameters[i], arrays_.at(std::get<typed::Name>(call.arguments[i].node).variable));
     } else {
+      const Visit visit(*this, parameters[i]->location); // A trace shows the arguments there.
       copies[i] = declare(*parameters[i]);
       write(builder_, copies[i], arguments[i]);
     }

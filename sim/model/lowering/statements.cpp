@@ -65,8 +65,8 @@ void BodyLowering::bind(const typed::Variable& variable, Array array) {
 }
 
 Numbers BodyLowering::run(const typed::Kernel& kernel) {
-  const Exits outer =
-      std::exchange(exits_, {whole(lowering::declare(builder_, "", kernel.result), kernel.result)});
+  const Variables result = lowering::declare(builder_, kernel.name + "()", kernel.result);
+  const Exits outer = std::exchange(exits_, {whole(result, kernel.result)});
 
   // A return at the very end need not jump, so most kernels need no region.
   std::span body = kernel.body;
