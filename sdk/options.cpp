@@ -126,8 +126,10 @@ void add_language_options(CLI::App& app, Options& options) {
   add_choice(app, "--sdk", profile.sdk, by_name(all_sdks()),
              "Behave as this release of AMD's SDK did, bugs included");
   app.add_flag("-a", profile.weak_types, "Allow implicit conversions under --sdk 1.4");
-  app.add_flag("-c{false}", profile.constant_arrays, "Pass small sized arrays as streams");
-  app.add_flag("-r{false}", profile.address_translation, "Do without address translation");
+  app.add_flag_callback(
+      "-c", [&profile] { profile.constant_arrays = false; }, "Pass small sized arrays as streams");
+  app.add_flag_callback(
+      "-r", [&profile] { profile.address_translation = false; }, "Do without address translation");
   app.add_option_function<unsigned>(
          "--max-inputs", [&profile](unsigned count) { profile.max_inputs = count; },
          "Input streams that a kernel may have, in place of the SDK's limit")

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 namespace brooksim::cli {
@@ -96,6 +97,8 @@ int launch(Runtime& runtime, const typed::Kernel& kernel, std::vector<PlannedArg
   for (std::size_t i = 0; i < plan.size(); ++i)
     if (is_output(*plan[i].parameter))
       deliver(plan[i], streams[i], json);
+  if (std::fflush(stdout) != 0)
+    throw Error(fmt::format("cannot print the outputs: {}", std::strerror(errno)));
   return 0;
 }
 

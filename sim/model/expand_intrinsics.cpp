@@ -81,9 +81,9 @@ Term turns(Term radians) {
   return shifted - apply(Op::Floor, shifted) - 0.5;
 }
 
-/// For `t` in [-1/4, 1/4].
+/// For `t` in [-1/4, 1/4]. The last coefficient is lowered so that no rounding gives more than 1.
 Term sine_of_turns(Term t) {
-  return t * polynomial(t * t, {6.28318548F, -41.3416824F, 81.602478F, -76.5811691F, 39.7598267F});
+  return t * polynomial(t * t, {6.28318548F, -41.3416824F, 81.602478F, -76.5811691F, 39.7518272F});
 }
 
 Term sin(Term x) {
