@@ -2,6 +2,8 @@
 //
 //   random_kernels --engines interp,sim --seed 1 --count 10000
 //   random_kernels --engines sim,gpu --device cpu --count 20
+//
+// The engine `exact` is there to disagree, and so to show that a failure is found and shrunk.
 #include "gpu/gpu_engine.h"
 #include "grammar/diagnostic.h"
 #include "interp/kernel/reference_engine.h"
@@ -11,6 +13,8 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+
+#include <map>
 
 namespace brooksim::fuzz {
 namespace {
@@ -37,6 +41,7 @@ std::unique_ptr<Engine> make_sim(const Settings& settings, std::uint64_t seed) {
 int run(const Settings& settings) {
   const bool with_gpu = std::ranges::count(settings.engines, "gpu") > 0;
   const std::unique_ptr<Engine> interp = make_reference_engine();
+  const std::unique_ptr<Engine> exact = make_reference_engine(Arithmetic::Exact);
   const std::unique_ptr<Engine> gpu =
       with_gpu ? make_gpu_engine(settings.device, Arithmetic::R700) : nullptr;
 
@@ -50,9 +55,11 @@ int run(const Settings& settings) {
     std::fflush(stdout);
 
     const std::unique_ptr<Engine> sim = make_sim(settings, trial.seed);
+    const std::map<std::string, Engine*> by_name{
+        {"sim", sim.get()}, {"interp", interp.get()}, {"gpu", gpu.get()}, {"exact", exact.get()}};
     std::vector<Engine*> engines;
     for (const std::string& name : settings.engines)
-      engines.push_back((name == "sim" ? sim : name == "gpu" ? gpu : interp).get());
+      engines.push_back(by_name.at(name));
     if (std::optional<Failure> failure = run_trial(trial, to_string(trial.program), engines)) {
       ++failures;
       shrink(trial, *failure, engines);
@@ -73,7 +80,7 @@ int main(int argc, char** argv) try {
   CLI::App app("Runs random kernels on several engines, and shrinks any that disagree.");
   app.add_option("--engines", settings.engines, "The first is believed (default interp,sim)")
       ->delimiter(',')
-      ->check(CLI::IsMember({"sim", "interp", "gpu"}));
+      ->check(CLI::IsMember({"sim", "interp", "gpu", "exact"}));
   app.add_option("--seed", settings.seed, "Of the first kernel; the others count up from it");
   app.add_option("--count", settings.count, "Kernels to run");
   app.add_option("--device", settings.device, "For gpu: gpu, cpu or an index");
