@@ -11,6 +11,7 @@ brooksim_library(brooksim_sdk
     options.cpp
     process.cpp
     session.cpp
+    translation/exported_types.cpp
     translation/host_code.cpp
     translation/host_text.cpp
     translation/raw_tokens.cpp

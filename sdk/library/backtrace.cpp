@@ -41,6 +41,8 @@ void on_crash(int signal) {
 void on_question(int /*signal*/) {
   write_backtrace();
   backtrace_written.release();
+  while (true)
+    pause(); // The program must not run on, woken from a sleep.
 }
 
 /// For one delivery.
@@ -55,6 +57,8 @@ void handle(int signal, void (*handler)(int)) {
 
 /// The watchdog leaves by quick_exit, on a thread of its own.
 void ask_main_thread() {
+  if (gettid() == getpid())
+    return;
   handle(SIGURG, on_question);
   tgkill(getpid(), getpid(), SIGURG);
   (void)backtrace_written.try_acquire_for(std::chrono::seconds(1));

@@ -44,17 +44,20 @@ std::string lines_at(const std::string& executable, std::string_view addresses) 
 /// The innermost few that are the user's own. A recursion counts once.
 std::vector<Location> own_frames(const std::string& lines, HostSources& sources) {
   constexpr std::size_t most = 5;
-  const std::array<std::string, 4> foreign{"/usr/include/", "/usr/lib/",
-                                           find_installation().include, cache_folder()};
+  const std::array<std::string, 4> foreign{
+      "/usr/include/", "/usr/lib/", fs::weakly_canonical(find_installation().include / "brook"),
+      fs::weakly_canonical(cache_folder())};
   std::vector<Location> frames;
   std::istringstream stream(lines);
   for (std::string line; frames.size() < most && std::getline(stream, line);) {
     const std::size_t colon = line.rfind(':');
-    const std::string path = fs::path(line.substr(0, colon)).lexically_normal();
     const int number = std::atoi(&line[colon + 1]);
-    if (number <= 0 || std::ranges::any_of(foreign, [&](const std::string& folder) {
-          return path.starts_with(folder);
-        }))
+    if (number <= 0)
+      continue;
+    std::error_code ignored;
+    const std::string path = fs::weakly_canonical(line.substr(0, colon), ignored);
+    if (std::ranges::any_of(foreign,
+                            [&](const std::string& folder) { return path.starts_with(folder); }))
       continue;
     const fs::path near = fs::path(path).lexically_proximate(fs::current_path());
     const Location frame = sources.locate(*near.begin() == ".." ? path : near.string(), number);

@@ -33,9 +33,9 @@ void cut(const Span& span, Tokens tokens, std::vector<Edit>& edits) {
 
 class Renderer {
 public:
-  Renderer(const HostText& host, const Outline& outline, const std::set<const SourceFile*>& dropped,
+  Renderer(const HostText& host, const Outline& outline, const Exports& exports,
            bool line_directives)
-      : host_(host), outline_(outline), dropped_(dropped), line_directives_(line_directives) {}
+      : host_(host), outline_(outline), exports_(exports), line_directives_(line_directives) {}
 
   std::string text_of(const SourceFile& file, bool is_included) {
     const std::vector<RawToken> tokens = raw_tokens(file.text);
@@ -45,9 +45,9 @@ public:
     for (const Span& kernel : outline_.kernels)
       if (kernel.file == &file)
         cut(kernel, tokens, edits);
-    for (const TypeDefinition& type : outline_.types)
-      if (type.span.file == &file)
-        cut(type.span, tokens, edits);
+    for (const TypeDefinition* type : exports_.types)
+      if (type->span.file == &file)
+        cut(type->span, tokens, edits);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
       if (tokens[at].kind == RawToken::HeaderName)
         edit_include(file, tokens[at - 1], tokens[at], is_included, edits);
@@ -80,7 +80,7 @@ private:
         const std::size_t line = std::count(&file.text[0], &file.text[directive.begin], '\n') + 1;
         text = '\n' + text_of(header, true) + line_directive(file, line);
       }
-    } else if (!dropped_.contains(&header)) {
+    } else if (!exports_.headers.contains(&header)) {
       if (!is_included && header.path.ends_with(name.text.substr(1, name.text.size() - 2)))
         return;
       text = include_line(header);
@@ -90,7 +90,7 @@ private:
 
   const HostText& host_;
   const Outline& outline_;
-  const std::set<const SourceFile*>& dropped_;
+  const Exports& exports_;
   bool line_directives_;
   std::set<const SourceFile*> expanded_;
 };
@@ -110,9 +110,8 @@ HostText::HostText(const Module& module) : module_(module), taken_in_{module.fil
         taken_in_.insert(inclusion.directive.file);
 }
 
-std::string HostText::render(const std::set<const SourceFile*>& dropped,
-                             bool line_directives) const {
-  return Renderer(*this, module_.outline, dropped, line_directives)
+std::string HostText::render(const Exports& exports, bool line_directives) const {
+  return Renderer(*this, module_.outline, exports, line_directives)
       .text_of(*module_.files.front(), false);
 }
 

@@ -7,6 +7,14 @@
 
 namespace brooksim {
 
+/// What the generated header has, and the host code therefore loses.
+struct Exports {
+  std::vector<const TypeDefinition*> types; ///< In the order of reading.
+  /// The user's headers that hold some of them. These are included, not copied from, since the
+  /// program's other files may include them too.
+  std::set<const SourceFile*> headers;
+};
+
 /// An included file that has kernels or streams cannot be left to the C++ compiler. Its text is
 /// treated like that of the `.br` file, and takes the place of the #include.
 class HostText {
@@ -14,11 +22,10 @@ public:
   /// The module has its outline.
   explicit HostText(const Module& module);
 
-  /// Whether the file's text is part of ours. If so, its types are cut out: the header has them.
+  /// Whether the file's text is part of ours.
   bool takes_in(const SourceFile& file) const { return taken_in_.contains(&file); }
 
-  /// `dropped` are headers that are no longer to be included, since the generated header does that.
-  std::string render(const std::set<const SourceFile*>& dropped, bool line_directives) const;
+  std::string render(const Exports& exports, bool line_directives) const;
 
 private:
   const Module& module_;

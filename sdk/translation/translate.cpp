@@ -1,8 +1,7 @@
 #include "sdk/translate.h"
 
-#include "grammar/files.h"
+#include "sdk/translation/exported_types.h"
 #include "sdk/translation/host_code.h"
-#include "sdk/translation/host_text.h"
 #include "sdk/translation/stubs.h"
 #include "sim/model/limits.h"
 
@@ -33,67 +32,6 @@ std::string guard_for(std::string name) {
   for (char& c : name)
     c = std::isalnum(static_cast<unsigned char>(c)) ? static_cast<char>(std::toupper(c)) : '_';
   return fmt::format("_{}_AUTO_GENERATED_H_", name);
-}
-
-/// The names that a typedef or struct declares: those that end a declarator, and the tag.
-std::vector<std::string_view> declared_names(const TypeDefinition& type) {
-  const std::vector<RawToken> tokens = raw_tokens(type.text);
-  std::vector<std::string_view> names;
-  int depth = 0;
-  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
-    depth += (tokens[at].text == "{") - (tokens[at].text == "}");
-    const std::string_view next = tokens[at + 1].text;
-    if (depth == 0 && tokens[at].kind == RawToken::Word && tokens[at].text != "struct" &&
-        tokens[at].text != "enum" && (next == ";" || next == "," || next == "{"))
-      names.push_back(tokens[at].text);
-  }
-  return names;
-}
-
-/// The user's headers that declare a type which the generated header mentions. Copying such a type
-/// would not do, since the program's other files may include its header themselves.
-std::set<const SourceFile*> headers_needed(const Module& module, const HostText& host) {
-  std::set<std::string, std::less<>> mentioned;
-  for (const auto& kernel : module.kernels)
-    if (has_stub(*kernel))
-      for (const auto& parameter : kernel->parameters)
-        if (const auto* type = std::get_if<const Struct*>(&parameter->type))
-          mentioned.insert((*type)->name);
-  for (const TypeDefinition& type : module.outline.types)
-    if (host.takes_in(*type.span.file))
-      for (const RawToken& token : raw_tokens(type.text))
-        mentioned.emplace(token.text);
-
-  std::set<const SourceFile*> headers;
-  for (const TypeDefinition& type : module.outline.types)
-    if (!host.takes_in(*type.span.file))
-      for (const std::string_view name : declared_names(type))
-        if (mentioned.contains(name))
-          headers.insert(type.span.file);
-  return headers;
-}
-
-std::string type_definitions(const Module& module, const HostText& host,
-                             const std::set<const SourceFile*>& headers) {
-  std::string text;
-  std::set<const SourceFile*> included;
-  for (const TypeDefinition& type : module.outline.types) {
-    const SourceFile& file = *type.span.file;
-    if (headers.contains(&file)) {
-      if (included.insert(&file).second)
-        text += fmt::format("\n{}\n", include_line(file));
-    } else if (!host.takes_in(file)) {
-      continue;
-    } else if (type.defines) { // Two `.br` files often repeat a struct that they share.
-      text += fmt::format("\n#ifndef BROOKSIM_TYPE_{0}\n#define BROOKSIM_TYPE_{0}\n{1}\n#endif\n",
-                          content_hash(type.text).substr(0, 16), type.text);
-    } else {
-      text += fmt::format("\n{}\n", type.text);
-    }
-    if (type.defines && !type.defines->name.empty())
-      text += stream_traits(*type.defines);
-  }
-  return text;
 }
 
 /// Whether the code has a `stream` of its own, which `brook::stream` would make ambiguous.
@@ -148,10 +86,10 @@ std::optional<Translation> translate(const std::filesystem::path& source, const 
     return std::nullopt;
 
   const HostText host(module);
-  const std::set<const SourceFile*> headers = headers_needed(module, host);
-  const std::string host_code = with_cpp_vectors(host.render(headers, how.line_directives));
+  const Exports exports = find_exports(module, host, how.extern_c);
+  const std::string host_code = with_cpp_vectors(host.render(exports, how.line_directives));
 
-  std::string declarations = with_cpp_vectors(type_definitions(module, host, headers));
+  std::string declarations = type_definitions(exports);
   std::string definitions;
   for (const auto& kernel : module.kernels) {
     if (has_stub(*kernel)) {

@@ -12,7 +12,7 @@ typedef unsigned char BYTE;
 typedef unsigned short WORD;
 typedef unsigned int DWORD, UINT, ULONG;
 typedef int BOOL, LONG;
-__extension__ typedef long long LONGLONG;
+typedef __INT64_TYPE__ LONGLONG;
 
 typedef union LARGE_INTEGER {
   __extension__ struct {

@@ -1,0 +1,3 @@
+#include "..\COMMON\settings.h"
+
+void report(float value);
