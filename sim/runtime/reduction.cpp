@@ -88,15 +88,13 @@ bool temporary_fits(const Reducer& reducer, const Extent& input, const Extent& t
   const Sdk& sdk = reducer.kernel.profile.sdk;
   std::fflush(stdout);
   std::fputs("Failed to find usable kernel fragment to implement requested reduction.\n", stderr);
-  reducer.runtime.refuse(
-      {ErrorCode::Kernel, "no usable factor"},
-      {.location = reducer.place(),
-       .message =
-           fmt::format("{} stops at {}: SDK {} folds 2 to {} elements a pass, and none of "
-                       "these factors fits",
-                       reducer.what(), reducer.progress(), sdk.name, sdk.max_reduction_factor),
-       .hint = "--sdk 1.4 accepts it, as does the default; or pad the stream to a power of two "
-               "times its target"});
+  report({.location = reducer.place(),
+          .message =
+              fmt::format("{} stops at {}: SDK {} folds 2 to {} elements a pass, and none of "
+                          "these factors fits",
+                          reducer.what(), reducer.progress(), sdk.name, sdk.max_reduction_factor),
+          .hint = "--sdk 1.4 accepts it, as does the default; or pad the stream to a power of two "
+                  "times its target"});
   throw RuntimeExit{1};
 }
 
