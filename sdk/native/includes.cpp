@@ -42,6 +42,8 @@ public:
 private:
   void include(const std::string& name, bool is_quoted, const fs::path& folder) {
     std::vector<fs::path> folders = search_.folders;
+    if (folded(name).starts_with("brook/"))
+      folders.insert(folders.begin(), search_.sdk_folder);
     if (is_quoted)
       folders.insert(folders.begin(), folder);
     for (const fs::path& candidate : folders)

@@ -22,7 +22,8 @@ struct GeneratedHeader {
 };
 
 struct IncludeSearch {
-  std::vector<std::filesystem::path> folders; ///< Those that the compiler is given.
+  std::filesystem::path sdk_folder; ///< It has `brook/`; anything else in it is not for us.
+  std::vector<std::filesystem::path> folders; ///< Those of `-I`.
   std::vector<std::filesystem::path> source_folders;
   std::vector<GeneratedHeader> generated;
 };

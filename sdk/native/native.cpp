@@ -44,11 +44,11 @@ public:
   Build(std::span<const fs::path> sources, const Options& options) : options_(options) {
     for (const fs::path& folder : options.include_folders)
       search_.folders.push_back(fs::absolute(folder));
-    search_.folders.insert(search_.folders.begin(), installation_.include);
+    search_.sdk_folder = installation_.include;
     for (const fs::path& source : sources)
       add(source);
     if (search_.generated.empty())
-      units_.push_back({{}, installation_.include, no_kernels, true});
+      units_.push_back({{}, units_.front().folder, no_kernels, true});
     std::erase_if(units_, [&](const Unit& unit) { return is_left_over(unit); });
   }
 
@@ -124,7 +124,7 @@ private:
     const fs::path windows = installation_.include / "brook/windows";
     if (unit.is_translated)
       append(command, {"-iquote", unit.folder});
-    append(command, {"-iquote", folder_of(scan.quoted)});
+    append(command, {"-iquote", folder_of(scan.quoted), "-I", search_.sdk_folder});
     for (const fs::path& folder : search_.folders)
       append(command, {"-I", folder});
     append(command, {"-idirafter", folder_of(scan.angled), "-idirafter", windows});

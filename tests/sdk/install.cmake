@@ -31,8 +31,10 @@ if(NOT output MATCHES brooksim_call OR NOT rest STREQUAL "")
   message(FATAL_ERROR "libbrook also exports ${rest}")
 endif()
 
-# One command.
+# One command. The prefix is shared, as /usr is, and has a header with the name of the generated one.
+file(WRITE ${prefix}/include/kernels.h "#error not this one\n")
 expect("102" ${prefix}/bin/brooksim run ${project}/kernels.br ${project}/main.cpp -D FACTOR=1)
+file(REMOVE ${prefix}/include/kernels.h)
 
 # The CMake package. A change to a header that only kernels use must reach the program.
 file(COPY ${project} DESTINATION ${work})
