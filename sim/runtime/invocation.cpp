@@ -207,8 +207,8 @@ void invoke(RuntimeState& runtime, LoadedKernel& kernel, const Call& call) {
   Invocation invocation{runtime, kernel, call, operands};
   if (!admit(invocation))
     return;
-  runtime.scratch.release_all();
   run(invocation);
+  runtime.scratch.release_all();
   if (hidden && hidden->is_allocated())
     download(*hidden, result, call.site);
 }

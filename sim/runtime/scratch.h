@@ -16,6 +16,9 @@ public:
   std::unique_ptr<Buffer>& take(Numeric format, Extent extent);
   void release_all();
 
+  /// Drops the buffers that are not taken, if they are many or large. Call it before memory grows.
+  void trim();
+
 private:
   struct Slot {
     std::unique_ptr<Buffer> buffer; ///< Null once it has been dropped.

@@ -113,6 +113,8 @@ bool allocate(Storage& storage, Location site) {
                      out_of_memory(storage.card(), describe(info),
                                    Texture::of_stream(format, info.shape).size_in_bytes(), site));
     storage.allocations.push_back(allocation);
+    if (inheritances[leaf].contents != AllocationEvent::Contents::FreedStream)
+      storage.runtime.scratch.trim();
   }
 
   storage.holds_zeros = true;

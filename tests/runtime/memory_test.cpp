@@ -173,6 +173,17 @@ TEST_CASE("nor do new streams of a freed one's shape, or a gather from the outpu
   CHECK(bench.engine.transfers == 0);
 }
 
+TEST_CASE("a large snapshot is given up when a new stream needs memory") {
+  Bench bench(gathering);
+  const Stream large = bench.runtime.create({element_of(Numeric{}), {4096, 4096}});
+  bench.call(large, large);
+  bench.call(large, large);
+  CHECK(bench.engine.allocations == 2);
+  bench.stream().finish();
+  bench.call(large, large);
+  CHECK(bench.engine.allocations == 4);
+}
+
 TEST_CASE("with --vram, a scatter leaves its temporary in video memory") {
   const Project project;
   Bench bench(scattering, {.vram_file = project.folder / "card.vram"});
