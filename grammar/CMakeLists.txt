@@ -6,6 +6,7 @@ antlr_parser(brooksim_parser parse/Brook.g4)
 
 brooksim_library(brooksim_grammar
   SOURCES
+    check/brcc_failures.cpp
     check/calls.cpp
     check/check.cpp
     check/constants.cpp

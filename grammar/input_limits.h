@@ -33,7 +33,13 @@ constexpr std::size_t max_nesting = 256;
 /// Statements and operators within one another: `a + b + c` and `else if` both add levels.
 constexpr std::size_t max_tree_depth = 1000;
 
+constexpr std::size_t max_name_bytes = 1024;
+constexpr std::size_t max_parameters = 1024;
+
 /// The front end gives up on a file after this many.
 constexpr std::size_t max_errors = 20;
+
+/// No more than these are shown for a file.
+constexpr std::size_t max_warnings = 100;
 
 } // namespace brooksim

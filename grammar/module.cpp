@@ -79,6 +79,11 @@ private:
   }
 
   void add_host(Tokens tokens) {
+    // Host code in C++ has many errors, and may still declare a kernel's type after them. This many
+    // mean that the file is no program at all.
+    constexpr std::size_t hopeless = 10'000;
+    if (module_.host.diagnostics.size() > hopeless)
+      return;
     std::optional<syntax::TopLevel> parsed = parser_.parse(tokens, module_.host.diagnostics);
     if (!parsed)
       return;
@@ -111,6 +116,18 @@ private:
   std::vector<Tokens> for_kernels_; ///< The kernels and their types, if there is to be an outline.
 };
 
+void keep_first(Diagnostics& diagnostics, Severity severity, std::size_t most) {
+  std::size_t seen = 0;
+  const auto is_excess = [&](const Diagnostic& each) {
+    return each.severity == severity && ++seen > most;
+  };
+  if (std::erase_if(diagnostics, is_excess) > 0)
+    diagnostics.push_back({Severity::Note,
+                           {},
+                           fmt::format("only the first {} {} are shown", most,
+                                       severity == Severity::Error ? "errors" : "warnings")});
+}
+
 /// Puts the diagnostics in the order of their lines, those of headers first, and drops the excess.
 void arrange(Diagnostics& diagnostics, const Module& module) {
   std::unordered_map<const SourceFile*, std::size_t> ranks;
@@ -121,16 +138,8 @@ void arrange(Diagnostics& diagnostics, const Module& module) {
     return std::pair(ranks[diagnostic.location.file], diagnostic.location.line);
   });
 
-  std::size_t errors = 0;
-  const auto excess = std::ranges::find_if(diagnostics, [&](const Diagnostic& diagnostic) {
-    return diagnostic.severity == Severity::Error && ++errors > max_errors;
-  });
-  if (excess != diagnostics.end()) {
-    *excess = {Severity::Note,
-               {module.files.front().get()},
-               fmt::format("only the first {} errors are shown", max_errors)};
-    diagnostics.erase(excess + 1, diagnostics.end());
-  }
+  keep_first(diagnostics, Severity::Warning, max_warnings);
+  keep_first(diagnostics, Severity::Error, max_errors);
 }
 
 void note_macros(Diagnostics& diagnostics, const std::map<Location, Note>& macro_calls) {

@@ -14,4 +14,11 @@ struct Rejection {
   throw Rejection{{Severity::Error, location, std::move(message), std::move(hint)}};
 }
 
+/// `message` says what AMD's compiler did: "crashes on ...".
+inline Diagnostic refusal_under_1_4(Location location, std::string_view message,
+                                    std::string_view remedy) {
+  return {Severity::Error, location, std::string("AMD's compiler ").append(message),
+          std::string(remedy).append(", or leave out --sdk 1.4")};
+}
+
 } // namespace brooksim

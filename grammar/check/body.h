@@ -20,6 +20,7 @@ struct Body {
   Context& context;
   typed::Kernel& kernel;
   Uses uses;
+  std::set<const typed::Variable*> declared_just_now; ///< By the declaration that is being checked.
 };
 
 // statements.cpp
@@ -30,6 +31,9 @@ Uses check_body(Context& context, typed::Kernel& kernel, const syntax::FunctionD
 // expressions.cpp
 
 typed::Expr check_expression(Body& body, const syntax::Expr& expr);
+
+/// The first or last clause of a `for`.
+typed::Expr check_clause(Body& body, const syntax::Expr& expr);
 
 /// A scalar, for `if`, a loop or `?:`.
 typed::Expr check_condition(Body& body, const syntax::Expr& expr);

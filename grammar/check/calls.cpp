@@ -50,8 +50,17 @@ Expr check_position(Body& body, std::string_view name, const syntax::Call& call,
     return {typed::Position::IndexOf, Numeric{Scalar::Float, 4}, location};
   }
   require_no_arguments(call, name, location);
-  if (name == "instance")
+  if (name == "instance") {
+    const auto has = [&](Role role) {
+      return std::ranges::any_of(body.kernel.parameters, [&](const auto& parameter) {
+        return !parameter || parameter->role == role; // One that had an error may have been it.
+      });
+    };
+    if (!has(Role::Output) && !has(Role::Scatter))
+      body.context.refuse_under_1_4(location, "hangs on instance() in a kernel without an output",
+                                    "pass the position in as a parameter");
     return {typed::Position::Instance, Numeric{Scalar::Int, 4}, location};
+  }
   require_group(body, name, location);
   return {typed::Position::InstanceInGroup, Numeric{Scalar::Int, 4}, location};
 }
@@ -70,8 +79,9 @@ Expr array_argument(Body& body, const syntax::Expr& written, const typed::Variab
                      fmt::format("'{}' takes a {}-dimensional gather array of '{}'", parameter.name,
                                  parameter.dimensions.size(), to_string(parameter.type)),
                      "", declared_here(parameter));
-  if ((array->dimensions[0] == 0) != (parameter.dimensions[0] == 0))
-    body.context.refuse_under_1_4(written.location, "keeps arrays with and without sizes apart",
+  if (array->dimensions != parameter.dimensions)
+    body.context.refuse_under_1_4(written.location,
+                                  "passes an array only to a parameter of the same sizes",
                                   "declare both in the same way");
   return {typed::Name{array}, array->type, written.location};
 }
@@ -80,8 +90,12 @@ Expr check_argument(Body& body, const syntax::Expr& written, const typed::Variab
   if (parameter.role == Role::Gather)
     return array_argument(body, written, parameter);
   Expr argument = check_expression(body, written);
-  if (parameter.role == Role::Output)
+  if (parameter.role == Role::Output) {
     require_assignable(body, argument);
+    if (std::holds_alternative<const Struct*>(argument.type))
+      body.context.refuse_under_1_4(written.location, "takes no struct as an 'out' argument",
+                                    "pass its fields one by one");
+  }
   if (argument.type == parameter.type)
     return argument;
 
@@ -91,10 +105,11 @@ Expr check_argument(Body& body, const syntax::Expr& written, const typed::Variab
   const auto* wanted = std::get_if<Numeric>(&parameter.type);
   if (parameter.role == Role::Output || !wanted || !std::holds_alternative<Numeric>(argument.type))
     reject_with_note(written.location, "cannot pass " + mismatch, "", declared_here(parameter));
-  body.context.refuse_under_1_4(written.location,
-                                fmt::format("takes no {}, even with -a", mismatch),
-                                how_to_convert(argument, *wanted));
-  return converted(std::move(argument), *wanted);
+  if (!passes_for(argument, parameter.type))
+    body.context.refuse_under_1_4(written.location,
+                                  fmt::format("takes no {}, even with -a", mismatch),
+                                  how_to_convert(argument, *wanted));
+  return converted(body.context, std::move(argument), *wanted);
 }
 
 Expr check_kernel_call(Body& body, const KernelName& found, const syntax::Call& call,
@@ -159,8 +174,14 @@ Expr check_call(Body& body, const syntax::Call& call, Location location) {
     reject(location, "a kernel can call only another kernel or an intrinsic, by its name");
   const std::string& name = callee->text;
 
-  // Variables do not hide what is called, so `max(max, x)` is fine. A kernel hides an intrinsic of
-  // its name, except where it could not be meant: a reduction called `max` may use `max`.
+  if (const Meaning* meaning = body.context.names.find(name);
+      meaning && std::holds_alternative<VariableName>(meaning->what))
+    body.context.refuse_under_1_4(
+        location, fmt::format("cannot call '{}' where a variable has that name", name),
+        "rename the variable");
+
+  // A kernel hides an intrinsic of its name, except where it could not be meant: a reduction called
+  // `max` may use `max`.
   if (const auto found = body.context.kernels.find(name); found != body.context.kernels.end()) {
     const typed::Kernel* kernel = found->second.kernel;
     const bool callable = kernel && kernel != &body.kernel && !kernel->is_reduction &&

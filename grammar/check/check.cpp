@@ -16,6 +16,8 @@ namespace {
 /// Follows calls down from each kernel. They are all inlined, so they may not go round in a circle.
 class CallGraph {
 public:
+  explicit CallGraph(const Context& context) : context_(context) {}
+
   void add(const typed::Kernel& kernel, Uses uses) { nodes_[&kernel].uses = std::move(uses); }
 
   void check(const typed::Kernel& kernel, std::size_t depth = 0) {
@@ -66,9 +68,14 @@ private:
                        fmt::format("a reduction cannot call '{}', which asks for its position",
                                    call.callee->name),
                        "", {*callee.uses.position, "it asks here"});
+    context_.refuse_under_1_4(
+        call.location,
+        fmt::format("fails on a call of '{}', which asks for its position", call.callee->name),
+        "pass the position to it as a parameter");
     node.uses.position = node.uses.position.value_or(*callee.uses.position);
   }
 
+  const Context& context_;
   std::unordered_map<const typed::Kernel*, Node> nodes_;
 };
 
@@ -96,7 +103,7 @@ void check_kernels(Context& context, std::span<const syntax::FunctionDefinition>
   for (const syntax::FunctionDefinition& definition : definitions)
     kernels.push_back(context.has_given_up() ? nullptr : declare_kernel(context, definition));
 
-  CallGraph graph;
+  CallGraph graph(context);
   for (std::size_t i = 0; i < kernels.size(); ++i)
     if (kernels[i])
       graph.add(*kernels[i], check_body(context, *kernels[i], definitions[i]));

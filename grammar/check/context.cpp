@@ -55,15 +55,19 @@ void Names::declare(const std::string& name, Meaning meaning) {
 }
 
 std::optional<std::string> Names::nearest(std::string_view name) const {
-  const auto found = std::find_if(order_.rbegin(), order_.rend(), [&](const std::string& known) {
+  constexpr std::size_t reach = 200; // Looking through all names each time would be quadratic.
+  const auto end = order_.rbegin() + std::min(order_.size(), reach);
+  const auto found = std::find_if(order_.rbegin(), end, [&](const std::string& known) {
     return is_one_slip_from(known, name);
   });
-  return found == order_.rend() ? std::nullopt : std::optional(*found);
+  return found == end ? std::nullopt : std::optional(*found);
 }
 
 void Context::report(Diagnostic diagnostic) {
   if (diagnostic.message.empty() || has_given_up())
     return;
+  if (diagnostic.severity == Severity::Warning && ++warnings > max_warnings + 1)
+    return; // One too many is kept, so that the list is seen to be cut short.
   errors += diagnostic.severity == Severity::Error;
   module.diagnostics.push_back(std::move(diagnostic));
 }
@@ -71,8 +75,7 @@ void Context::report(Diagnostic diagnostic) {
 void Context::refuse_under_1_4(Location location, std::string_view message,
                                std::string_view remedy) const {
   if (dialect.sdk_1_4)
-    reject(location, fmt::format("AMD's compiler {}", message),
-           fmt::format("{}, or leave out --sdk 1.4", remedy));
+    throw Rejection{refusal_under_1_4(location, message, remedy)};
 }
 
 void Context::reject_unknown(Location location, std::string message, std::string hint) const {

@@ -27,6 +27,7 @@ struct LaterStruct {
 /// A type of the host's that kernels cannot use, and why.
 struct HostType {
   Note reason;
+  std::string hint;
 };
 
 struct Enumerator {
@@ -68,7 +69,7 @@ public:
   /// check.
   void declare(const std::string& name, Meaning meaning);
 
-  /// A visible name that is a letter or two from `name`, if there is one.
+  /// A name declared lately that is one slip of the finger from `name`, if there is one.
   std::optional<std::string> nearest(std::string_view name) const;
 
 private:
@@ -92,8 +93,8 @@ struct Context {
   Dialect dialect;
   Names names;
   std::unordered_map<std::string, KernelName> kernels;
-  std::set<const Struct*> untagged; ///< brcc 1.4 crashes on streams of these.
-  std::size_t errors = 0;
+  std::set<const Struct*> tagged_typedefs; ///< Declared as `typedef struct Tag { ... } Name;`.
+  std::size_t errors = 0, warnings = 0;
 
   /// Runs `step`, and reports its rejection if there is one. Returns whether there was none.
   template <class Step>

@@ -1,19 +1,12 @@
 #include "grammar/check/conversions.h"
 
+#include "grammar/check/brcc_failures.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace brooksim::check {
-namespace {
-
-/// Strict types let an integer be stored with the other signedness.
-bool differ_in_sign_at_most(Numeric a, Numeric b) {
-  return a == b || (a.width == b.width && is_integer(a.scalar) && is_integer(b.scalar) &&
-                    size_of(a.scalar) == size_of(b.scalar));
-}
-
-} // namespace
 
 Numeric numeric_type(const typed::Expr& expr, std::string_view what) {
   if (const auto* numeric = std::get_if<Numeric>(&expr.type))
@@ -30,11 +23,26 @@ Numeric common_type(Numeric a, Numeric b) {
           broadcast ? std::max(a.width, b.width) : std::min(a.width, b.width)};
 }
 
-typed::Expr converted(typed::Expr expr, Numeric type) {
+typed::Expr converted(const Context& context, typed::Expr expr, Numeric type) {
   if (expr.type == Type(type))
     return expr;
   const Location location = expr.location;
-  return {typed::Convert{boxed(std::move(expr)), true}, type, location};
+  typed::Expr result{typed::Convert{boxed(std::move(expr)), true}, type, location};
+  refuse_failing_operation(context, result);
+  return result;
+}
+
+Type type_to_brcc(const typed::Expr& expr) {
+  if (const auto* unary = std::get_if<typed::Unary>(&expr.node))
+    return type_to_brcc(*unary->operand);
+  if (const auto* binary = std::get_if<typed::Binary>(&expr.node))
+    return common_type(std::get<Numeric>(type_to_brcc(*binary->left)),
+                       std::get<Numeric>(type_to_brcc(*binary->right)));
+  return expr.type;
+}
+
+bool passes_for(const typed::Expr& expr, const Type& type) {
+  return expr.type == type || type_to_brcc(expr) == type;
 }
 
 typed::Expr assigned(const Context& context, typed::Expr value, const Type& type) {
@@ -45,12 +53,12 @@ typed::Expr assigned(const Context& context, typed::Expr value, const Type& type
   if (!from || !to)
     reject(value.location,
            fmt::format("cannot convert '{}' to '{}'", to_string(value.type), to_string(type)));
-  if (context.dialect.strict_types && !differ_in_sign_at_most(*from, *to))
+  if (context.dialect.strict_types && !passes_for(value, type))
     reject_as_strict(value.location,
                      fmt::format("mismatched types: '{}' is not converted to '{}'",
                                  to_string(*from), to_string(*to)),
                      how_to_convert(value, *to));
-  return converted(std::move(value), *to);
+  return converted(context, std::move(value), *to);
 }
 
 void reject_as_strict(Location location, std::string message, std::string_view remedy) {

@@ -16,7 +16,12 @@ Numeric numeric_type(const typed::Expr& expr, std::string_view what);
 Numeric common_type(Numeric a, Numeric b);
 
 /// An implicit conversion, whatever the dialect; nothing if the type is right already.
-typed::Expr converted(typed::Expr expr, Numeric type);
+typed::Expr converted(const Context& context, typed::Expr expr, Numeric type);
+
+/// To the type checker of AMD's compiler, a shift has the higher of its operands' types, although
+/// the card computes it in the left one's. Strict types are content with either reading.
+Type type_to_brcc(const typed::Expr& expr);
+bool passes_for(const typed::Expr& expr, const Type& type);
 
 /// The value as it is stored in a `type`: in an assignment, an initialiser or a `return`.
 typed::Expr assigned(const Context& context, typed::Expr value, const Type& type);

@@ -1,5 +1,6 @@
 // Literals, operators, casts, constructors and initialisers.
 #include "grammar/check/body.h"
+#include "grammar/check/brcc_failures.h"
 #include "grammar/check/conversions.h"
 #include "grammar/check/types.h"
 #include "grammar/match.h"
@@ -16,6 +17,19 @@ using typed::Expr;
 bool is_shift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
 bool is_logical(BinaryOp op) { return op == BinaryOp::LogicalAnd || op == BinaryOp::LogicalOr; }
 bool needs_integers(BinaryOp op) { return op >= BinaryOp::Remainder && op <= BinaryOp::ShiftRight; }
+
+bool differ_in_sign_at_most(const Type& first, const Type& second) {
+  const auto *a = std::get_if<Numeric>(&first), *b = std::get_if<Numeric>(&second);
+  return a && b && a->width == b->width && is_integer(a->scalar) && is_integer(b->scalar) &&
+         size_of(a->scalar) == size_of(b->scalar);
+}
+
+Expr float_literal(const Context& context, const syntax::FloatLiteral& literal, Location location) {
+  if (literal.type == syntax::Basic::LongDouble)
+    context.refuse_under_1_4(location, "takes no 'L' after a fraction", "remove it");
+  const Scalar scalar = literal.type == syntax::Basic::Float ? Scalar::Float : Scalar::Double;
+  return {typed::Literal{literal.value}, Numeric{scalar}, location};
+}
 
 Expr integer_literal(const Dialect& dialect, const syntax::IntegerLiteral& literal,
                      Location location) {
@@ -77,7 +91,7 @@ Expr check_unary(Body& body, const syntax::Unary& unary, Location location) {
 void require_matching(const Context& context, std::string_view sign, const Expr& left,
                       const Expr& right, Location location) {
   const auto a = std::get<Numeric>(left.type), b = std::get<Numeric>(right.type);
-  if (!context.dialect.strict_types || a == b)
+  if (!context.dialect.strict_types || a == b || type_to_brcc(left) == type_to_brcc(right))
     return;
   const bool mend_left =
       a.width == b.width ? std::holds_alternative<typed::Literal>(left.node) : a.width == 1;
@@ -88,8 +102,7 @@ void require_matching(const Context& context, std::string_view sign, const Expr&
 }
 
 /// The type that `left op right` is done in.
-Numeric operation_type(const Context& context, BinaryOp op, const Expr& left, const Expr& right,
-                       Location location) {
+Numeric operation_type(BinaryOp op, const Expr& left, const Expr& right, Location location) {
   const Numeric a = numeric_type(left, "an operand"), b = numeric_type(right, "an operand");
   const Numeric common = common_type(a, b);
   if (needs_integers(op) && !is_integer(common.scalar))
@@ -97,18 +110,20 @@ Numeric operation_type(const Context& context, BinaryOp op, const Expr& left, co
            fmt::format("'{}' takes integers, not '{}' and '{}'", spelling_of(op), to_string(a),
                        to_string(b)),
            op == BinaryOp::Remainder ? "use fmod(x, y)" : "cast to int or uint first");
-  if (!is_shift(op) || a.width != b.width)
-    require_matching(context, spelling_of(op), left, right, location);
+
   return is_shift(op) ? Numeric{a.scalar, common.width} : common;
 }
 
 Expr check_binary(Body& body, const syntax::Binary& binary, Location location) {
   Expr left = check_expression(body, *binary.left);
   Expr right = check_expression(body, *binary.right);
-  const Numeric type = operation_type(body.context, binary.op, left, right, location);
+  const Numeric type = operation_type(binary.op, left, right, location);
+  if (!is_shift(binary.op) ||
+      std::get<Numeric>(left.type).width != std::get<Numeric>(right.type).width)
+    require_matching(body.context, spelling_of(binary.op), left, right, location);
   const auto operand = [&](Expr& expr, bool keeps_scalar) {
     const Scalar scalar = keeps_scalar ? std::get<Numeric>(expr.type).scalar : type.scalar;
-    return boxed(converted(std::move(expr), {scalar, type.width}));
+    return boxed(converted(body.context, std::move(expr), {scalar, type.width}));
   };
   const bool logical = is_logical(binary.op);
   return {typed::Binary{binary.op, operand(left, logical),
@@ -121,17 +136,23 @@ Expr check_assign(Body& body, const syntax::Assign& assign, Location location) {
   require_assignable(body, target);
   Expr value = check_expression(body, *assign.value);
   const Type type = target.type;
+  // Strict types let an assignment change the signedness, though not an initialiser or a `return`.
+  const bool is_alike = differ_in_sign_at_most(value.type, type);
   if (!assign.op) {
-    value = assigned(body.context, std::move(value), type);
+    value = is_alike ? converted(body.context, std::move(value), std::get<Numeric>(type))
+                     : assigned(body.context, std::move(value), type);
   } else {
-    const Numeric done_in = operation_type(body.context, *assign.op, target, value, location);
+    const Numeric done_in = operation_type(*assign.op, target, value, location);
+    if (!is_alike)
+      require_matching(body.context, fmt::format("{}=", spelling_of(*assign.op)), target, value,
+                       location);
     const unsigned width = std::get<Numeric>(type).width;
     if (done_in.width < width)
       reject(location,
              fmt::format("'{}' has too few components to update a '{}'", to_string(value.type),
                          to_string(type)),
              "put a swizzle such as .xy on the left");
-    value = converted(std::move(value), {done_in.scalar, width});
+    value = converted(body.context, std::move(value), {done_in.scalar, width});
   }
   return {typed::Assign{assign.op, boxed(std::move(target)), boxed(std::move(value))}, type,
           location};
@@ -145,8 +166,8 @@ Expr check_conditional(Body& body, const syntax::Conditional& choice, Location l
     const Numeric common = common_type(numeric_type(if_true, "an arm of '?:'"),
                                        numeric_type(if_false, "an arm of '?:'"));
     require_matching(body.context, ":", if_true, if_false, location);
-    if_true = converted(std::move(if_true), common);
-    if_false = converted(std::move(if_false), common);
+    if_true = converted(body.context, std::move(if_true), common);
+    if_false = converted(body.context, std::move(if_false), common);
   }
   const Type type = if_true.type;
   return {typed::Conditional{boxed(std::move(condition)), boxed(std::move(if_true)),
@@ -156,7 +177,9 @@ Expr check_conditional(Body& body, const syntax::Conditional& choice, Location l
 
 Type check_type_name(Body& body, const syntax::Parameter& name) {
   require_plain(name.declarator, "the type of a cast");
-  return resolve_type(body.context, name.specifiers);
+  const Type type = resolve_type(body.context, name.specifiers);
+  refuse_failing_type(body.context, name.specifiers, type);
+  return type;
 }
 
 Expr cast_to(const Context& context, Expr operand, Numeric type, Location location) {
@@ -184,9 +207,11 @@ Expr assemble(const Context& context, std::vector<Expr> parts, Numeric type, Loc
   std::size_t components = 0;
   for (Expr& part : parts) {
     const unsigned width = numeric_type(part, "a vector's component").width;
-    if (width > 1)
-      context.refuse_under_1_4(part.location, "takes only scalars as the parts of a vector",
-                               "give the components one by one");
+    if (width > 1 && context.dialect.strict_types)
+      reject_as_strict(
+          part.location,
+          fmt::format("a vector is made of scalars, but this is '{}'", to_string(part.type)),
+          "give the components one by one");
     part = assigned(context, std::move(part), Numeric{type.scalar, width});
     components += width;
   }
@@ -216,6 +241,9 @@ Expr check_construct(Body& body, const syntax::Construct& construct, Location lo
 Expr check_list(Body& body, const std::vector<syntax::Initializer>& list, const Type& type,
                 Location location) {
   const auto* record = std::get_if<const Struct*>(&type);
+  if (record)
+    body.context.refuse_under_1_4(location, "crashes on a struct's initialiser",
+                                  "assign the fields one by one");
   std::vector<Expr> parts;
   for (const syntax::Initializer& element : list) {
     if (!element.designators.empty())
@@ -237,20 +265,21 @@ Expr check_list(Body& body, const std::vector<syntax::Initializer>& list, const 
   return assemble(body.context, std::move(parts), std::get<Numeric>(type), location);
 }
 
-} // namespace
+template <class Check>
+Expr sequence(Body& body, const syntax::Comma& comma, Location location, Check check) {
+  typed::Comma both{boxed(check(body, *comma.first)), boxed(check(body, *comma.second))};
+  const Type type = both.second->type;
+  return {std::move(both), type, location};
+}
 
-Expr check_expression(Body& body, const syntax::Expr& expr) {
+Expr check_operation(Body& body, const syntax::Expr& expr) {
   const Location at = expr.location;
   return match(
       expr.node,
       [&](const syntax::IntegerLiteral& literal) {
         return integer_literal(body.context.dialect, literal, at);
       },
-      [&](const syntax::FloatLiteral& literal) {
-        const bool is_float = literal.type == syntax::Basic::Float;
-        return Expr{typed::Literal{literal.value},
-                    Numeric{is_float ? Scalar::Float : Scalar::Double}, at};
-      },
+      [&](const syntax::FloatLiteral& literal) { return float_literal(body.context, literal, at); },
       [&](const syntax::StringLiteral&) -> Expr { reject(at, "kernels have no strings"); },
       [&](const syntax::Name& name) { return check_name(body, name, at); },
       [&](const syntax::Unary& unary) { return check_unary(body, unary, at); },
@@ -258,10 +287,10 @@ Expr check_expression(Body& body, const syntax::Expr& expr) {
       [&](const syntax::Assign& assign) { return check_assign(body, assign, at); },
       [&](const syntax::Conditional& choice) { return check_conditional(body, choice, at); },
       [&](const syntax::Comma& comma) {
-        typed::Comma both{boxed(check_expression(body, *comma.first)),
-                          boxed(check_expression(body, *comma.second))};
-        const Type type = both.second->type;
-        return Expr{std::move(both), type, at};
+        body.context.refuse_under_1_4(
+            at, "takes the comma operator only in the first and last clause of a 'for'",
+            "write two statements");
+        return sequence(body, comma, at, check_expression);
       },
       [&](const syntax::Call& call) { return check_call(body, call, at); },
       [&](const syntax::Subscript&) { return check_subscript(body, expr); },
@@ -275,6 +304,20 @@ Expr check_expression(Body& body, const syntax::Expr& expr) {
       [&](const syntax::SizeOf&) -> Expr {
         reject(at, "kernels have no 'sizeof'", "pass the size as a parameter");
       });
+}
+
+} // namespace
+
+Expr check_expression(Body& body, const syntax::Expr& expr) {
+  Expr checked = check_operation(body, expr);
+  checked.parenthesized = expr.parenthesized;
+  refuse_failing_operation(body.context, checked);
+  return checked;
+}
+
+Expr check_clause(Body& body, const syntax::Expr& expr) {
+  const auto* comma = std::get_if<syntax::Comma>(&expr.node);
+  return comma ? sequence(body, *comma, expr.location, check_clause) : check_expression(body, expr);
 }
 
 Expr check_condition(Body& body, const syntax::Expr& expr) {

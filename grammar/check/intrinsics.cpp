@@ -136,7 +136,7 @@ typed::Expr check_intrinsic(Context& context, std::string_view name,
   if ((intrinsic == Intrinsic::Any || intrinsic == Intrinsic::All) && type.width == 1)
     context.refuse_under_1_4(location, fmt::format("takes only a vector in '{}'", name),
                              "test the scalar itself");
-  if (!std::ranges::all_of(arguments, [&](const auto& each) { return each.type == Type(type); }))
+  if (!std::ranges::all_of(arguments, [&](const auto& each) { return passes_for(each, type); }))
     context.refuse_under_1_4(location,
                              fmt::format("has no {}({}), even with -a", name, types_of(arguments)),
                              fmt::format("make every argument a {}", to_string(type)));
@@ -151,7 +151,7 @@ typed::Expr check_intrinsic(Context& context, std::string_view name,
          "cast the argument to float, or work it out from + - * / to keep the precision"});
 
   for (typed::Expr& argument : arguments)
-    argument = converted(std::move(argument), type);
+    argument = converted(context, std::move(argument), type);
   return {typed::IntrinsicCall{intrinsic, std::move(arguments)},
           gives_scalar(intrinsic) ? Numeric{type.scalar} : type, location};
 }

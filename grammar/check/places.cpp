@@ -49,7 +49,7 @@ Expr check_swizzle(const Context& context, Expr vector, const syntax::Identifier
   if (type.width > 1)
     return {typed::Swizzle{boxed(std::move(vector)), std::move(components)}, result, name.location};
   context.refuse_under_1_4(name.location, "takes no swizzle on a scalar", "use a constructor");
-  return converted(std::move(vector), result);
+  return converted(context, std::move(vector), result);
 }
 
 void require_index_count(const Context& context, const typed::Variable& array,
@@ -62,7 +62,7 @@ void require_index_count(const Context& context, const typed::Variable& array,
                                          plural(rank, "component"), array.name, to_string(first)),
                              fmt::format("add .{}", component_names.substr(0, rank)));
     indices.front() =
-        converted(std::move(indices.front()), {first.scalar, static_cast<unsigned>(rank)});
+        converted(context, std::move(indices.front()), {first.scalar, static_cast<unsigned>(rank)});
   }
   const bool all_scalar = std::ranges::all_of(
       indices, [](const Expr& index) { return std::get<Numeric>(index.type).width == 1; });
@@ -136,6 +136,10 @@ Expr check_name(Body& body, const syntax::Name& name, Location location) {
   const typed::Variable& variable = find_variable(body, name.text, location);
   if (!variable.dimensions.empty())
     reject(location, fmt::format("'{}' is an array, and needs a subscript here", name.text));
+  if (body.declared_just_now.contains(&variable))
+    body.context.refuse_under_1_4(
+        location, fmt::format("does not know '{}' until its declaration has ended", name.text),
+        "split the declaration in two");
   return {typed::Name{&variable}, variable.type, location};
 }
 
@@ -173,7 +177,8 @@ Expr check_subscript(Body& body, const syntax::Expr& expr) {
   std::vector<Expr> indices;
   for (const syntax::Expr* index : written) {
     indices.push_back(check_expression(body, *index));
-    if (numeric_type(indices.back(), "an index").scalar == Scalar::Double)
+    const bool is_double = numeric_type(indices.back(), "an index").scalar == Scalar::Double;
+    if (is_double && array->role == Role::Gather && array->dimensions.size() == 1)
       body.context.refuse_under_1_4(index->location, "crashes on an index of type double",
                                     "cast it to int");
   }

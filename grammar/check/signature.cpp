@@ -1,13 +1,13 @@
 #include "grammar/check/signature.h"
 
+#include "grammar/check/brcc_failures.h"
 #include "grammar/check/constants.h"
-#include "grammar/check/intrinsics.h"
+
 #include "grammar/check/types.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 namespace brooksim::check {
 namespace {
@@ -16,17 +16,6 @@ using typed::Role;
 using typed::Variable;
 
 constexpr std::size_t max_array_rank = 3;
-
-/// Each was seen to fail in brcc 1.4.1, as the name of a variable and of a kernel.
-constexpr auto hlsl_keywords = std::to_array<std::string_view>(
-    {"bool",    "cbuffer", "discard",  "false",  "global",     "half",  "in",
-     "inout",   "line",    "linear",   "matrix", "persistent", "point", "row_major",
-     "sampler", "target",  "triangle", "true",   "uniform",    "vector"});
-
-/// And these as the name of a kernel.
-constexpr auto hlsl_functions = std::to_array<std::string_view>(
-    {"atan", "atan2", "ceil", "distance", "exp2", "ldexp", "length", "log10", "log2", "mul",
-     "saturate", "step", "tan", "transpose"});
 
 std::vector<Variable*> with_role(const typed::Kernel& kernel, Role role) {
   std::vector<Variable*> found;
@@ -111,20 +100,19 @@ void check_shape(const Context& context, const syntax::Parameter& parameter, Var
   }
 }
 
-void check_struct_element(const Context& context, const syntax::Specifiers& specifiers,
+void check_struct_element(const Context& context, const typed::Kernel& kernel,
                           const Variable& variable) {
-  const auto* record = std::get_if<const Struct*>(&variable.type);
-  if (!record || variable.role == Role::Value)
+  if (!std::holds_alternative<const Struct*>(variable.type))
     return;
-  if (std::holds_alternative<syntax::Record>(specifiers.base) || context.untagged.contains(*record))
-    context.refuse_under_1_4(specifiers.location,
-                             "crashes on a stream of a struct declared this way",
-                             "declare it as 'typedef struct Tag { ... } Name;' and use the name");
+  if (variable.role == Role::Value && kernel.result == Type(Void{}))
+    context.refuse_under_1_4(variable.location, "fails on a struct as a constant",
+                             "pass its fields one by one");
   if (variable.role == Role::Scatter)
     context.refuse_under_1_4(variable.location, "cannot scatter a struct", "scatter a vector");
 }
 
-Variable check_parameter(Context& context, const syntax::Parameter& parameter) {
+Variable check_parameter(Context& context, const typed::Kernel& kernel,
+                         const syntax::Parameter& parameter) {
   const syntax::Specifiers& specifiers = parameter.specifiers;
   const auto& [name, location] = parameter.declarator.name;
   if (specifiers.is_vout)
@@ -139,11 +127,11 @@ Variable check_parameter(Context& context, const syntax::Parameter& parameter) {
     reject(specifiers.location, "a kernel's parameter needs a name");
   if (specifiers.is_const)
     context.refuse_under_1_4(specifiers.location, "takes no 'const' on a parameter", "remove it");
-  require_unreserved(context, parameter.declarator.name);
+  refuse_failing_name(context, parameter.declarator.name);
 
   Variable variable{.name = name, .location = location, .type = variable_type(context, specifiers)};
   check_shape(context, parameter, variable);
-  check_struct_element(context, specifiers, variable);
+  check_struct_element(context, kernel, variable);
   return variable;
 }
 
@@ -203,7 +191,18 @@ Type result_type(Context& context, const syntax::FunctionDefinition& definition)
     reject_pointer(declarator.derivations.front().location);
   if (std::get<syntax::Function>(declarator.derivations.back().node).variadic)
     reject(declarator.name.location, "a kernel cannot take '...'");
-  return resolve_type(context, definition.specifiers);
+  const syntax::Specifiers& specifiers = definition.specifiers;
+  if (specifiers.implicit_int) {
+    context.refuse_under_1_4(specifiers.location, "needs the type of a kernel's result",
+                             "add 'void'");
+    return Void{};
+  }
+  const Type type = resolve_type(context, specifiers);
+  refuse_failing_type(context, specifiers, type);
+  if (std::holds_alternative<const Struct*>(type))
+    context.refuse_under_1_4(specifiers.location, "crashes on a kernel that returns a struct",
+                             "give the fields back through 'out' parameters");
+  return type;
 }
 
 } // namespace
@@ -220,20 +219,19 @@ void check_signature(Context& context, const syntax::FunctionDefinition& definit
   kernel.result = result_type(context, definition);
   kernel.group_size = group_size(context, definition.attributes);
   kernel.is_reduction = definition.specifiers.is_reduce;
-  context.attempt([&] {
-    require_unreserved(context, name);
-    if (is_intrinsic(name.text) || std::ranges::count(hlsl_functions, name.text) > 0)
-      context.refuse_under_1_4(name.location,
-                               fmt::format("has a function '{}' of its own", name.text),
-                               "rename the kernel");
-  });
+  context.attempt([&] { refuse_failing_kernel_name(context, name); });
 
   for (const syntax::Parameter& parameter : parameters_of(definition)) {
     std::unique_ptr<Variable>& checked = kernel.parameters.emplace_back();
     context.attempt(
-        [&] { checked = std::make_unique<Variable>(check_parameter(context, parameter)); });
+        [&] { checked = std::make_unique<Variable>(check_parameter(context, kernel, parameter)); });
     kernel.is_reduction = kernel.is_reduction || parameter.specifiers.is_reduce;
   }
+  if (kernel.is_reduction && !definition.specifiers.is_reduce)
+    context.attempt([&] {
+      context.refuse_under_1_4(name.location, "needs 'reduce' before a reduction",
+                               "write 'reduce void'");
+    });
   if (has_all_parameters(kernel))
     context.attempt([&] { check_combination(context, kernel); });
 }
@@ -248,14 +246,8 @@ Type variable_type(Context& context, const syntax::Specifiers& specifiers) {
   const Type type = resolve_type(context, specifiers);
   if (type == Type(Void{}))
     reject(specifiers.location, "a variable cannot be void");
+  refuse_failing_type(context, specifiers, type);
   return type;
-}
-
-void require_unreserved(const Context& context, const syntax::Identifier& name) {
-  if (std::ranges::count(hlsl_keywords, name.text) > 0)
-    context.refuse_under_1_4(name.location,
-                             fmt::format("fails on the name '{}', a keyword of HLSL", name.text),
-                             "rename it");
 }
 
 } // namespace brooksim::check

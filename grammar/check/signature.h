@@ -16,7 +16,4 @@ bool has_all_parameters(const typed::Kernel& kernel);
 /// The type of a parameter or a local variable.
 Type variable_type(Context& context, const syntax::Specifiers& specifiers);
 
-/// AMD's compiler hands names on to its HLSL compiler, where some are keywords.
-void require_unreserved(const Context& context, const syntax::Identifier& name);
-
 } // namespace brooksim::check

@@ -1,5 +1,6 @@
 // Statements and local declarations.
 #include "grammar/check/body.h"
+#include "grammar/check/brcc_failures.h"
 #include "grammar/check/constants.h"
 #include "grammar/check/conversions.h"
 #include "grammar/check/signature.h"
@@ -33,7 +34,22 @@ public:
 
 private:
   /// The loop that `break` and `continue` belong to.
-  enum class Loop { None, Any, ForWithoutBraces };
+  struct Loop {
+    bool exists;
+    std::string_view failure, remedy; ///< If AMD's compiler failed on a `continue` in it.
+  };
+
+  static Loop loop_of(const syntax::For& loop) {
+    if (!std::holds_alternative<syntax::Block>(loop.body->node))
+      return loop.step ? Loop{true, "makes this 'continue' skip the loop's step",
+                              "put the loop's body in braces"}
+                       : Loop{true};
+    if (!loop.step)
+      return {true, "crashes on 'continue' in a 'for' without a step", "use 'while'"};
+    if (std::holds_alternative<syntax::Comma>(loop.step->node))
+      return {true, "fails on 'continue' in a 'for' whose step has a comma", "use 'if' instead"};
+    return {true};
+  }
 
   void add(const syntax::Stmt& statement) {
     if (context_.has_given_up())
@@ -53,7 +69,7 @@ private:
     return result;
   }
 
-  typed::Block loop_body(const syntax::StmtPtr& statement, Loop loop = Loop::Any) {
+  typed::Block loop_body(const syntax::StmtPtr& statement, Loop loop = {true}) {
     const Loop outer = std::exchange(loop_, loop);
     typed::Block result = branch(statement);
     loop_ = outer;
@@ -102,31 +118,35 @@ private:
 
   void add(const syntax::For& loop, Location location) {
     const Names::Scope scope(context_.names);
-    if (loop.initial)
+    if (const auto* first = loop.initial ? std::get_if<syntax::Expr>(&loop.initial->node) : nullptr)
+      context_.attempt([&] {
+        out_->push_back({typed::Evaluate{check_clause(body_, *first)}, loop.initial->location});
+      });
+    else if (loop.initial)
       add(*loop.initial);
     typed::Loop result;
     if (loop.condition)
       result.condition = condition(*loop.condition);
     if (loop.step)
-      context_.attempt([&] { result.step = check_expression(body_, *loop.step); });
-    const bool braces = std::holds_alternative<syntax::Block>(loop.body->node);
-    result.body = loop_body(loop.body, loop.step && !braces ? Loop::ForWithoutBraces : Loop::Any);
+      context_.attempt([&] { result.step = check_clause(body_, *loop.step); });
+    result.body = loop_body(loop.body, loop_of(loop));
+    if (!loop.condition)
+      context_.refuse_under_1_4(location, "crashes on a 'for' without a condition",
+                                "write 'while (1)'");
     out_->push_back({std::move(result), location});
   }
 
   void add(const syntax::Break&, Location location) {
-    if (loop_ == Loop::None)
+    if (!loop_.exists)
       reject(location, "'break' is not within a loop");
     out_->push_back({typed::Break{}, location});
   }
 
   void add(const syntax::Continue&, Location location) {
-    if (loop_ == Loop::None)
+    if (!loop_.exists)
       reject(location, "'continue' is not within a loop");
-    if (loop_ == Loop::ForWithoutBraces)
-      context_.refuse_under_1_4(location,
-                                "makes this 'continue' skip the loop's step, and the card hangs",
-                                "put the loop's body in braces");
+    if (!loop_.failure.empty())
+      context_.refuse_under_1_4(location, loop_.failure, loop_.remedy);
     out_->push_back({typed::Continue{}, location});
   }
 
@@ -179,7 +199,9 @@ private:
       if (type)
         context_.attempt([&] { variable = &new_local(specifiers, declarator, *type); });
       context_.attempt([&] { declare(specifiers, declarator, variable); });
+      body_.declared_just_now.insert(variable);
     }
+    body_.declared_just_now.clear();
   }
 
   Type local_type(const syntax::Specifiers& specifiers) {
@@ -237,7 +259,7 @@ private:
     if (!variable)
       return context_.names.declare(name, {Broken{}, location});
     context_.names.declare(name, {VariableName{variable, specifiers.is_const}, location});
-    require_unreserved(context_, declarator.name);
+    refuse_failing_name(context_, declarator.name);
     typed::Declare result{variable};
     if (declarator.initializer)
       result.initial = check_initializer(body_, *declarator.initializer, variable->type);
@@ -247,7 +269,7 @@ private:
   Body& body_;
   Context& context_;
   typed::Block* out_ = nullptr;
-  Loop loop_ = Loop::None;
+  Loop loop_{false};
   bool has_return_ = false;
 };
 
@@ -265,8 +287,6 @@ Uses check_body(Context& context, typed::Kernel& kernel, const syntax::FunctionD
       context.attempt([&] { context.names.declare(name.text, std::move(meaning)); });
   }
 
-  // AMD's compiler lets a local of the outermost block hide a parameter.
-  const Names::Scope locals(context.names);
   Body body{context, kernel};
   StatementChecker checker(body);
   kernel.body = checker.check(syntax.body);

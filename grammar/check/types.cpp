@@ -1,5 +1,6 @@
 #include "grammar/check/types.h"
 
+#include "grammar/check/brcc_failures.h"
 #include "grammar/check/constants.h"
 #include "grammar/input_limits.h"
 #include "grammar/match.h"
@@ -42,7 +43,7 @@ std::string tag_name(const syntax::Record& record) {
 std::string hint_for_unknown_type(const Context& context, const std::string& name) {
   if (name == "double3" || name == "double4")
     return "an element has at most 128 bits, so the widest is double2: use two variables";
-  if (name.starts_with("half"))
+  if (name.starts_with("half") || name.starts_with("fixed") || name == "float1")
     return "use float";
   const std::optional<std::string> nearest = context.names.nearest(name);
   return nearest ? fmt::format("did you mean '{}'?", *nearest) : "";
@@ -50,8 +51,8 @@ std::string hint_for_unknown_type(const Context& context, const std::string& nam
 
 Type named_type(const Context& context, const std::string& name, Location location) {
   const Meaning* meaning = context.names.find(name);
-  if (!meaning && (meaning = context.names.find("struct " + name))) // As in C++.
-    context.refuse_under_1_4(location, "takes a struct only by a typedef", "add one");
+  if (!meaning)
+    meaning = context.names.find("struct " + name); // As in C++.
   if (!meaning)
     context.reject_unknown(location, fmt::format("unknown type '{}'", name),
                            hint_for_unknown_type(context, name));
@@ -61,7 +62,7 @@ Type named_type(const Context& context, const std::string& name, Location locati
       meaning->what, [](const Type& type) { return type; },
       [&](const LaterStruct& later) { return named_type(context, later.tag, location); },
       [&](const HostType& type) -> Type {
-        reject_with_note(location, fmt::format("kernels cannot use the type '{}'", name), "",
+        reject_with_note(location, fmt::format("kernels cannot use the type '{}'", name), type.hint,
                          type.reason);
       },
       [](const Broken&) -> Type { reject_quietly(); },
@@ -82,14 +83,21 @@ void require_bounded(const Struct& record, std::size_t depth, std::size_t& leave
 }
 
 void add_fields(Context& context, const syntax::Declaration& member, Struct& record) {
+  for (const syntax::Declarator& declarator : member.declarators)
+    require_plain(declarator,
+                  "a struct's field"); // First, since a pointer's type may be this struct.
   const Type type = resolve_type(context, member.specifiers);
   if (type == Type(Void{}) || member.declarators.empty())
     reject(member.specifiers.location, "a struct's field needs a type and a name");
   if (std::holds_alternative<const Struct*>(type))
     context.refuse_under_1_4(member.specifiers.location, "hangs on a struct within a struct",
                              "move its fields into this one");
+  refuse_failing_type(context, member.specifiers, type);
+  if (member.declarators.size() > 1)
+    context.refuse_under_1_4(member.declarators[1].name.location,
+                             "fails on two fields in one declaration", "declare each by itself");
   for (const syntax::Declarator& declarator : member.declarators) {
-    require_plain(declarator, "a struct's field");
+    refuse_failing_name(context, declarator.name);
     const auto& [name, location] = declarator.name;
     if (std::ranges::count(record.fields, name, &Field::name) > 0)
       reject(location, fmt::format("this struct has a field '{}' already", name));
@@ -117,9 +125,10 @@ Type record_type(Context& context, const syntax::Record& record, const std::stri
   const Struct* type =
       context.module.structs.emplace_back(std::make_unique<Struct>(std::move(result))).get();
   if (record.tag.text.empty())
-    context.untagged.insert(type);
-  else
-    context.names.declare(tag_name(record), {type, location});
+    return type;
+  context.names.declare(tag_name(record), {type, location});
+  if (!typedef_name.empty())
+    context.tagged_typedefs.insert(type);
   return type;
 }
 
@@ -155,7 +164,8 @@ What type_or_reason(Step step) {
   try {
     return step();
   } catch (const Rejection& rejection) {
-    return HostType{{rejection.diagnostic.location, rejection.diagnostic.message}};
+    const Diagnostic& cause = rejection.diagnostic;
+    return HostType{{cause.location, cause.message}, cause.hint};
   }
 }
 

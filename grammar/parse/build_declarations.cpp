@@ -100,6 +100,12 @@ SyntaxBuilder::Descent::Descent(SyntaxBuilder& builder, const antlr4::ParserRule
   depth_ += levels;
 }
 
+void SyntaxBuilder::refuse_under_1_4(Location location, std::string_view message,
+                                     std::string_view remedy) {
+  if (dialect_.sdk_1_4)
+    diagnostics_.push_back(refusal_under_1_4(location, message, remedy));
+}
+
 TopLevel SyntaxBuilder::top_level(const P::TopLevelContext& rule) {
   if (rule.body)
     return function_definition(rule);
@@ -125,6 +131,11 @@ FunctionDefinition SyntaxBuilder::function_definition(const P::TopLevelContext& 
   auto* function = derivations.empty() ? nullptr : std::get_if<Function>(&derivations.back().node);
   if (!function)
     reject(location_of(*rule.body), "expected '=', ';' or a list of parameters before this body");
+
+  const bool is_kernel = result.specifiers.is_kernel || result.specifiers.is_reduce;
+  if (is_kernel && function->parameters.empty() && !function->unspecified)
+    refuse_under_1_4(derivations.back().location, "takes no '(void)' after a kernel's name",
+                     "write '()'");
 
   for (const auto* old_style : rule.oldStyleParameters) {
     for (const auto* typed : old_style->declarators) {
@@ -179,6 +190,10 @@ Specifiers SyntaxBuilder::specifiers(const std::vector<P::SpecifierContext*>& ru
       keywords.add(*first.token);
     } else {
       qualify(result, *first.token);
+      if (types > 0 && is_one_of(*first.token, "kernel", "reduce", "out"))
+        refuse_under_1_4(first.token->location,
+                         fmt::format("takes '{}' only before the type", first.token->text),
+                         "move it there");
       continue;
     }
     if (++types > 1)
@@ -244,6 +259,8 @@ Derivation SyntaxBuilder::suffix(const P::SuffixContext& rule) {
     return {std::move(stream), opening.location};
   }
 
+  if (rule.parameters.size() + rule.names.size() > max_parameters)
+    reject(opening.location, fmt::format("this list has more than {} parameters", max_parameters));
   Function function{.variadic = rule.ellipsis != nullptr,
                     .unspecified = rule.parameters.empty() && rule.names.empty()};
   for (const auto* declared : rule.parameters)

@@ -147,7 +147,7 @@ public:
         types_[quoted.substr(1, quoted.size() - 2)] = type;
   }
 
-  /// The result lasts until the next call.
+  /// The result lasts until `forget`.
   TopLevelContext* parse(const std::vector<Terminal>& terminals, const brooksim::Token& last) {
     std::vector<AntlrToken> tokens;
     tokens.reserve(terminals.size() + 1);
@@ -158,6 +158,12 @@ public:
     setTokenStream(&stream_);
     setState(antlr4::atn::ATNState::INVALID_STATE_NUMBER);
     return topLevel();
+  }
+
+  /// Frees the rules and tokens, which take more memory than any later form of the piece.
+  void forget() {
+    reset();
+    stream_.load({});
   }
 
   Diagnostics& errors() { return recovery_->errors; }
@@ -194,15 +200,17 @@ PieceParser::PieceParser(Dialect dialect) : antlr_(std::make_unique<Antlr>()), d
 PieceParser::~PieceParser() = default;
 
 std::optional<syntax::TopLevel> PieceParser::parse(Tokens tokens, Diagnostics& diagnostics) {
+  std::optional<syntax::TopLevel> result;
   try {
     auto* parsed = antlr_->parse(classify(tokens, type_names_), tokens.back());
     if (antlr_->errors().empty())
-      return SyntaxBuilder(dialect_, diagnostics).top_level(*parsed);
+      result = SyntaxBuilder(dialect_, diagnostics).top_level(*parsed);
     diagnostics.insert(diagnostics.end(), antlr_->errors().begin(), antlr_->errors().end());
   } catch (Rejection& rejection) {
     diagnostics.push_back(std::move(rejection.diagnostic));
   }
-  return std::nullopt;
+  antlr_->forget();
+  return result;
 }
 
 } // namespace brooksim

@@ -37,6 +37,7 @@ private:
   };
 
   // build_declarations.cpp
+  void refuse_under_1_4(Location location, std::string_view message, std::string_view remedy);
   syntax::FunctionDefinition function_definition(const P::TopLevelContext& rule);
   syntax::Declaration declaration(const P::DeclarationContext& rule);
   syntax::Declarator init_declarator(const P::InitDeclaratorContext& rule);

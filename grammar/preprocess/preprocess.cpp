@@ -2,66 +2,12 @@
 // files, note which macro call is being expanded, and stop an expansion that runs away.
 #include "grammar/preprocess/preprocess.h"
 
+#include "grammar/preprocess/expansion_budget.h"
 #include "grammar/preprocess/scanner.h"
 #include "grammar/preprocess/wave_input.h"
 
 namespace brooksim {
 namespace {
-
-/// Bounds the time and memory of expansion. A size is in tokens, of which a long one counts as
-/// many.
-class ExpansionBudget {
-public:
-  template <class List>
-  static std::size_t size_of(const List& tokens) {
-    std::size_t size = 0;
-    for (const WaveToken& token : tokens)
-      size += 1 + token.get_value().size() / 16;
-    return size;
-  }
-
-  /// A call begins, whose definition has `uses` parameters in it. Wave tells us nothing more until
-  /// it has copied the arguments that often, so they are paid for in advance.
-  void enter(std::size_t arguments, std::size_t uses, Location call) {
-    if (copies_.empty())
-      in_call_ = 0;
-    // Calls that follow one another with nothing between them also make Wave recurse.
-    const auto stack_used = stack_start_ - std::bit_cast<std::intptr_t>(__builtin_frame_address(0));
-    if (copies_.size() == max_nesting || stack_used > max_stack_bytes)
-      reject(call, fmt::format("macros are nested more than {} deep", max_nesting));
-    copies_.push_back(std::max<std::size_t>(uses, 1));
-    spend(arguments, call);
-  }
-
-  void arguments_substituted(std::size_t size, Location call) {
-    copies_.back() = 1;
-    spend(size, call);
-  }
-
-  void leave(std::size_t size, Location call) {
-    copies_.pop_back();
-    spend(size, call);
-  }
-
-  bool within_call() const { return !copies_.empty(); }
-
-private:
-  static constexpr std::intptr_t max_stack_bytes = 2 << 20;
-
-  void spend(std::size_t size, Location call) {
-    in_call_ += size * (copies_.empty() ? 1 : copies_.back());
-    in_all_ += size;
-    if (in_call_ > max_macro_steps_in_a_call || in_all_ > max_macro_steps)
-      reject(call,
-             fmt::format("macro expansion copies more than {} tokens",
-                         in_all_ > max_macro_steps ? max_macro_steps : max_macro_steps_in_a_call));
-  }
-
-  std::intptr_t stack_start_ = std::bit_cast<std::intptr_t>(__builtin_frame_address(0));
-  std::vector<std::size_t>
-      copies_; ///< For each open call, how often it will copy what is made now.
-  std::size_t in_call_ = 0, in_all_ = 0;
-};
 
 class Hooks : public wave::context_policies::default_preprocessing_hooks {
 public:
@@ -75,32 +21,17 @@ public:
     directive_ = index_of(directive.get_position()).value();
     const Tokens line = directive_line();
     in_condition_ = 0;
+    if (directive == wave::T_PP_PRAGMA) {
+      if (line.size() > 1)
+        other_directive(line);
+      return true;
+    }
     if (is_one_of(line[1], "if", "elif"))
       grow_condition(line.size());
     // Wave would refuse a second definition, where C compilers take it.
     if (line[1] == "define")
       const_cast<Context&>(context).remove_macro_definition(std::string(line[2].text));
     return false;
-  }
-
-  template <class Context, class List>
-  bool found_unknown_directive(const Context&, const List& tokens, List&) {
-    directive_ = index_of(tokens.front().get_position()).value();
-    const Tokens line = directive_line();
-    const Token& name = line[1];
-    if (name == "pragma" && token_at(line, 2) == "once") {
-      sources_.read_only_once(*name.location.file);
-    } else if (is_one_of(name, "error", "warning")) {
-      const std::string_view text = name.location.file->text;
-      note({name == "error" ? Severity::Error : Severity::Warning, name.location,
-            std::string(text.substr(line.front().begin, line.back().end - line.front().begin))});
-    } else if (is_one_of(name, "if", "elif", "ifdef", "ifndef", "undef", "define", "include")) {
-      reject(name.location, fmt::format("#{} lacks what should follow it", name.text));
-    } else if (!is_one_of(name, "pragma", "line", "ident") && name.kind != TokenKind::Number) {
-      note_unless_in_header(
-          {Severity::Error, name.location, fmt::format("unknown directive #{}", name.text)});
-    }
-    return true;
   }
 
   template <class Context>
@@ -130,12 +61,16 @@ public:
                                      const std::vector<WaveToken>&, const List& definition,
                                      const WaveToken& call, const std::vector<List>& arguments,
                                      const Iterator&, const Iterator& closing) {
+    if (text_of(macro) == "__VA_OPT__") {
+      budget_.enter_va_opt();
+      return false;
+    }
     begin_call(macro, call, *closing);
     std::size_t size = 0;
     for (const List& argument : arguments)
       size += ExpansionBudget::size_of(argument);
     const auto uses = std::ranges::count_if(definition, [](const WaveToken& token) {
-      return IS_CATEGORY(token, wave::ParameterTokenType);
+      return is_in_category(token, wave::ParameterTokenType);
     });
     budget_.enter(size, uses, call_.location);
     return false;
@@ -174,8 +109,8 @@ public:
     if (!token.is_valid() || token == wave::T_EOI)
       return false;
     in_condition_ = 0;
-    if (!IS_CATEGORY(token, wave::WhiteSpaceTokenType) && !IS_CATEGORY(token, wave::EOLTokenType) &&
-        !IS_CATEGORY(token, wave::EOFTokenType))
+    if (!is_in_category(token, wave::WhiteSpaceTokenType) &&
+        !is_in_category(token, wave::EOLTokenType) && !is_in_category(token, wave::EOFTokenType))
       emit(token);
     return true; // It is taken care of, so Wave need not pass it on.
   }
@@ -211,6 +146,23 @@ private:
 
   Tokens directive_line() const {
     return sources_.tokens().subspan(directive_, sources_.line_end(directive_) - directive_);
+  }
+
+  /// Any directive but those of conditions, macros and includes.
+  void other_directive(Tokens line) {
+    const Token& name = line[1];
+    if (name == "pragma" && token_at(line, 2) == "once") {
+      sources_.read_only_once(*name.location.file);
+    } else if (is_one_of(name, "error", "warning")) {
+      const std::string_view text = name.location.file->text;
+      note({name == "error" ? Severity::Error : Severity::Warning, name.location,
+            std::string(text.substr(line.front().begin, line.back().end - line.front().begin))});
+    } else if (is_one_of(name, "if", "elif", "ifdef", "ifndef", "undef", "define", "include")) {
+      reject(name.location, fmt::format("#{} lacks what should follow it", name.text));
+    } else if (!is_one_of(name, "pragma", "line", "ident") && name.kind != TokenKind::Number) {
+      note_unless_in_header(
+          {Severity::Error, name.location, fmt::format("unknown directive #{}", name.text)});
+    }
   }
 
   /// Wave evaluates an #if by recursion.
@@ -268,6 +220,11 @@ private:
       token.begin = call_.begin;
       token.end = call_.end;
     }
+    if (is_in_category(made, wave::PPTokenType))
+      reject(origin.location, "a directive cannot stand among the arguments of a macro",
+             "put the whole call under it");
+    if (token.is_word() && token.text.size() > max_name_bytes)
+      reject(token.location, fmt::format("this name is longer than {} bytes", max_name_bytes));
     bytes_emitted_ += token.text.size();
     if (output_.tokens.size() == max_tokens || bytes_emitted_ > max_source_bytes)
       reject(token.location, fmt::format("the source expands to more than {} tokens or {} MiB",
@@ -312,8 +269,12 @@ Preprocessed preprocess(Module& module, const FrontEndOptions& options) {
   output.tokens.reserve(sources.tokens().size());
 
   Context context(input, input, "<Unknown>", Hooks(module, sources, output));
+  // The macros are C99's. But only as C++20 does Wave let a call leave out all the `...` arguments,
+  // as gcc and MSVC do.
+  context.set_language(wave::support_c99);
   context.set_language(
-      wave::language_support(wave::support_c99 | wave::support_option_no_character_validation));
+      wave::language_support(wave::support_cpp2a | wave::support_option_no_character_validation),
+      /*reset_macros=*/false);
   try {
     for (auto token = context.begin(); token != context.end();)
       ++token;

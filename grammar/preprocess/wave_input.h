@@ -29,6 +29,12 @@ inline std::string_view text_of(const WaveToken& token) {
   return {token.get_value().data(), token.get_value().size()};
 }
 
+/// Wave's own IS_CATEGORY mixes two enums, which C++20 deprecates.
+inline bool is_in_category(const WaveToken& token, wave::token_category category) {
+  const auto bits = static_cast<unsigned>(wave::token_id(token)) ^ static_cast<unsigned>(category);
+  return (bits & static_cast<unsigned>(wave::TokenTypeMask)) == 0;
+}
+
 /// Wave asks for a pair of iterators over characters, but only hands them on to the lexer.
 struct WaveInput {
   using iterator_category = std::forward_iterator_tag;
@@ -77,6 +83,14 @@ private:
     }
     if (token.starts_line && token.in_directive) {
       rest_.first = prepare_directive(index);
+    } else if (token.in_directive && token == "," &&
+               token_at(sources_.tokens(), index + 1) == "##" &&
+               token_at(sources_.tokens(), index + 2) == "__VA_ARGS__") { // gcc's idiom.
+      push(wave::T_IDENTIFIER, "__VA_OPT__", index);
+      push(wave::T_LEFTPAREN, "(", index);
+      push(wave::T_COMMA, ",", index);
+      push(wave::T_RIGHTPAREN, ")", index);
+      rest_.first += 2;
     } else {
       if (token.follows_space && !token.starts_line)
         push(wave::T_SPACE, " ", index);
@@ -123,10 +137,8 @@ private:
            name.text, index);
       return index + 2;
     }
-    // Wave hands the rest to our hooks as unknown, unless they are within a false #if.
-    push(wave::T_POUND, "#", index);
-    if (line.size() > 1)
-      push(wave::T_IDENTIFIER, name.text, index + 1);
+    // Our hooks see to all the rest, unless it is within a false #if.
+    push(wave::T_PP_PRAGMA, "#pragma", index);
     return end;
   }
 

@@ -1,0 +1,3 @@
+#define SCALE(x) ((x) * factor)
+
+kernel float half_of(float x) { return x / tow; }
