@@ -108,6 +108,8 @@ auto with_unary(UnaryOp op, Kind kind, Use use) {
   });
 }
 
+constexpr bool is_logical(BinaryOp op) { return op >= BinaryOp::LogicalAnd; }
+
 constexpr bool is_comparison(BinaryOp op) {
   return op >= BinaryOp::Equal && op <= BinaryOp::GreaterEqual;
 }

@@ -10,6 +10,7 @@ namespace {
 
 /// AMD's compiler put its own headers, and with them these names, in front of every file.
 constexpr std::string_view prelude = R"(
+#define __LP64__ 1
 #define NULL 0
 #define EOF (-1)
 #define EXIT_SUCCESS 0
@@ -234,8 +235,16 @@ constexpr std::string_view sys_types_h = R"(
 typedef long ssize_t, off_t, time_t, clock_t;
 )";
 
+constexpr std::string_view tchar_h = R"(
+#define _tmain main
+#define _tprintf printf
+#define _T(text) text
+typedef char TCHAR, _TCHAR;
+)";
+
 /// As much as programs use to time themselves.
 constexpr std::string_view windows_h = R"(
+#define __int64 long
 #define TRUE 1
 #define FALSE 0
 #define MAX_PATH 260
@@ -275,6 +284,7 @@ constexpr Header headers[] = {
     {"strings.h", ""},
     {"sys/time.h", sys_time_h},
     {"sys/types.h", sys_types_h},
+    {"tchar.h", tchar_h},
     {"time.h", time_h},
     {"unistd.h", "#include <sys/types.h>\n"},
     {"windows.h", windows_h},

@@ -4,16 +4,6 @@
 #include <algorithm>
 
 namespace brooksim::host {
-namespace {
-
-/// The function that a callee names, if it is not computed.
-const Function* named_function(const Expr& callee) {
-  const auto* address = callee.as<AddressOf>();
-  const auto* name = address ? address->object->as<FunctionName>() : nullptr;
-  return name ? name->function : nullptr;
-}
-
-} // namespace
 
 std::vector<Expr> Checker::values(const std::vector<syntax::Expr>& list) {
   std::vector<Expr> result;
@@ -41,6 +31,14 @@ Expr Checker::call(const syntax::Call& syntax, Location location) {
     return {VariadicArguments{}, types_.pointer_to(basic(Kind::Void)), location};
   }
 
+  if (callee && !symbol && !linkage_.function_names.contains(callee->text) &&
+      syntax.arguments.size() == 2) {
+    if (callee->text == "min" || callee->text == "__min")
+      return extreme(BinaryOp::Less, syntax, location);
+    if (callee->text == "max" || callee->text == "__max")
+      return extreme(BinaryOp::Greater, syntax, location);
+  }
+
   // C89 lets a function be called before it is declared, and takes it to return an int.
   if (callee && !symbol && !library_function(callee->text)) {
     const syntax::Identifier name{callee->text, location};
@@ -58,6 +56,22 @@ Expr Checker::call(const syntax::Call& syntax, Location location) {
   }
   Expr function = value(*syntax.callee);
   return call_function(std::move(function), values(syntax.arguments), location);
+}
+
+/// Visual C++ has `min` and `max` as macros, but macros of these names would reach the kernels too.
+Expr Checker::extreme(BinaryOp op, const syntax::Call& syntax, Location location) {
+  std::vector<Expr> operands = values(syntax.arguments);
+  if (!operands[0].type->is_arithmetic() || !operands[1].type->is_arithmetic())
+    fail(location, "in host code, 'min' and 'max' take only numbers");
+  const Type* type = common_type(operands[0], operands[1]);
+  const Variable& a = new_variable("", location, type);
+  const Variable& b = new_variable("", location, type);
+  Expr first_wins =
+      operate(op, assign(name_of(a, location), std::move(operands[0]), location),
+              assign(name_of(b, location), std::move(operands[1]), location), location);
+  return {
+      Conditional{box(std::move(first_wins)), box(name_of(a, location)), box(name_of(b, location))},
+      type, location};
 }
 
 Expr Checker::call_function(Expr callee, std::vector<Expr> arguments, Location location) {

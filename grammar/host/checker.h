@@ -204,6 +204,7 @@ private:
 
   // ---- calls.cpp ----
   Expr call(const syntax::Call& syntax, Location location);
+  Expr extreme(BinaryOp op, const syntax::Call& syntax, Location location);
   Expr call_function(Expr callee, std::vector<Expr> arguments, Location location);
   Expr argument(Expr value, const Type* parameter, std::string_view purpose);
   std::vector<Expr> values(const std::vector<syntax::Expr>& list);

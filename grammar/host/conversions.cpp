@@ -59,11 +59,11 @@ Expr convert(Expr expr, const Type* type) {
 }
 
 Expr operate(BinaryOp op, Expr left, Expr right, Location location) {
-  const bool is_logical = op == BinaryOp::LogicalAnd || op == BinaryOp::LogicalOr;
-  const Type* type = is_logical || is_comparison(op) ? basic(Kind::Int) : left.type;
+
+  const Type* type = is_logical(op) || is_comparison(op) ? basic(Kind::Int) : left.type;
   const auto* a = left.as<Constant>();
   const auto* b = right.as<Constant>();
-  if (is_logical && a) {
+  if (is_logical(op) && a) {
     const bool decided = (a->bits != 0) == (op == BinaryOp::LogicalOr);
     return convert(convert(std::move(decided ? left : right), basic(Kind::Bool)), type);
   }

@@ -77,10 +77,7 @@ void Checker::variable(const syntax::Specifiers& specifiers, const Type* type,
   // As in C++, each file that includes a header has its own copy of a constant defined there.
   const Symbol* earlier = find_linked(name, false);
   const auto* earlier_variable = earlier ? std::get_if<Variable*>(&earlier->meaning) : nullptr;
-  const Type* element = type;
-  while (element->is(Kind::Array))
-    element = element->base;
-  const bool own_copy = element->is_const && declarator.initializer && earlier_variable &&
+  const bool own_copy = innermost(type)->is_const && declarator.initializer && earlier_variable &&
                         linkage_.initialized.contains(*earlier_variable);
   Variable& variable = at_file_scope() || is_extern
                            ? link_variable(name, type, is_static || own_copy)

@@ -5,6 +5,7 @@
 #include "grammar/host/arithmetic.h"
 #include "grammar/host/checker.h"
 #include "grammar/match.h"
+#include "grammar/parse/keywords.h"
 
 #include <array>
 
@@ -22,6 +23,10 @@ Kind kind_of(syntax::Basic type) {
 [[noreturn]] void fail_too_large(Location location) {
   fail(location, fmt::format("this is larger than the limit of {} GiB for one object",
                              max_object_bytes >> 30));
+}
+
+[[noreturn]] void fail_too_complex(Location location) {
+  fail(location, fmt::format("this type has more than the limit of {} parts", max_type_parts));
 }
 
 } // namespace
@@ -58,6 +63,8 @@ const Type* Checker::record_type(const syntax::Record& syntax, Location location
   const std::string& name = syntax.tag.text;
   if (const Tag* tag = syntax.has_body ? nullptr : find_tag(name))
     return tag->type;
+  if (const std::optional<Numeric> vector = syntax.has_body ? std::nullopt : numeric_named(name))
+    return types_.from_kernel(*vector); // AMD's headers made `struct float4` a way to say `float4`.
 
   Record* record = &types_.add_record(name, location, syntax.is_union);
   Tag tag{types_.type_of(*record), record};
@@ -112,6 +119,8 @@ void Checker::member(Record& record, const Type* base, const syntax::Declarator&
   record.add(name, type, width);
   if (record.bits / 8 > max_object_bytes)
     fail_too_large(at);
+  if (record.fields.size() > max_type_parts || record.depth > max_type_parts)
+    fail_too_complex(at);
 }
 
 const Type* Checker::enum_type(const syntax::Enum& syntax) {
@@ -160,6 +169,8 @@ const Type* Checker::derive(const Type* type, std::span<const syntax::Derivation
                  "these");
           return types_.add({Kind::Stream, type});
         });
+    if (type->parts > max_type_parts)
+      fail_too_complex(at);
   }
   return type;
 }

@@ -135,7 +135,7 @@ Expr Checker::binary(BinaryOp op, Expr left, Expr right, Location location) {
   const Type* b = right.type;
   if (!a->is_scalar() || !b->is_scalar())
     fail_operands(op, a, b, location);
-  if (op == BinaryOp::LogicalAnd || op == BinaryOp::LogicalOr)
+  if (is_logical(op))
     return operate(op, condition(std::move(left)), condition(std::move(right)), location);
   if (a->is(Kind::Pointer) || b->is(Kind::Pointer)) {
     std::optional<Expr> result = pointer_operation(op, std::move(left), std::move(right), location);

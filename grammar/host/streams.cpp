@@ -18,10 +18,6 @@ void require_arguments(std::string_view name, const syntax::Call& call, std::siz
                                count == 1 ? "" : "s", call.arguments.size()));
 }
 
-const Type* innermost(const Type* type) {
-  return type->is(Kind::Array) ? innermost(type->base) : type;
-}
-
 /// The type of a number, or of the first number in a struct.
 const Type* first_scalar(const Type* type) {
   type = innermost(type);

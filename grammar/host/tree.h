@@ -197,6 +197,9 @@ struct Expr {
   }
 };
 
+/// The function that a callee names, if it is not computed.
+const Function* named_function(const Expr& callee);
+
 struct Stmt;
 
 /// Its variables end with it.

@@ -15,8 +15,7 @@ std::uint64_t align(std::uint64_t value, std::uint64_t multiple) {
 }
 
 std::uint64_t alignment_of(const Type* type) {
-  if (type->is(Kind::Array))
-    return alignment_of(type->base);
+  type = innermost(type);
   return type->is(Kind::Record) ? type->record->alignment : size_of(type);
 }
 
@@ -63,6 +62,8 @@ void Record::add(std::string field_name, const Type* type, std::optional<unsigne
   if (bit_width && field_name.empty())
     return;
   alignment = std::max(alignment, unit / 8);
+  if (const Record* inner = innermost(type)->record)
+    depth = std::max(depth, inner->depth + 1);
   const auto shift = static_cast<unsigned>(start % unit);
   fields.push_back(
       {std::move(field_name), type, (start - shift) / 8, {shift, bit_width.value_or(0)}});
@@ -90,6 +91,13 @@ const Type* basic(Kind kind) {
     return all;
   }();
   return &types.at(static_cast<std::size_t>(kind));
+}
+
+const Type* Types::add(Type type) {
+  type.parts = 1 + (type.base ? type.base->parts : 0);
+  for (const Type* parameter : type.parameters)
+    type.parts += parameter->parts;
+  return &types_.emplace_back(std::move(type));
 }
 
 const Type* Types::array_of(const Type* element, std::optional<std::uint64_t> length) {
@@ -132,7 +140,8 @@ const Type* Types::from_kernel(const brooksim::Type& type) {
 std::optional<brooksim::Type> Types::to_kernel(const Type* type) {
   if (const auto* found = std::ranges::find(kernel_kinds, type->kind); found != kernel_kinds.end())
     return Numeric{static_cast<Scalar>(found - kernel_kinds.begin())};
-  if (!type->is(Kind::Record) || type->record->is_union || type->record->fields.empty())
+  if (!type->is(Kind::Record) || type->record->is_union || type->record->fields.empty() ||
+      size_of(type) > max_type_parts)
     return std::nullopt;
   if (type->record->vector)
     return *type->record->vector;
@@ -145,6 +154,10 @@ std::optional<brooksim::Type> Types::to_kernel(const Type* type) {
     result.fields.push_back({field.name, *field_type});
   }
   return &kernel_structs_.emplace_back(std::move(result));
+}
+
+const Type* innermost(const Type* type) {
+  return type->is(Kind::Array) ? innermost(type->base) : type;
 }
 
 bool is_complete(const Type* type) {

@@ -23,6 +23,10 @@ enum class Kind : std::uint8_t {
 /// Of one variable or one allocation.
 constexpr std::uint64_t max_object_bytes = std::uint64_t{8} << 30;
 
+/// Of the types that spell one type, of a struct's members, of structs within structs, and of the
+/// bytes in a stream's element. It bounds every walk over a type.
+constexpr std::size_t max_type_parts = 4096;
+
 struct Record;
 struct Variable;
 
@@ -39,6 +43,8 @@ struct Type {
   std::vector<const Type*> parameters;
   bool variadic = false;
   bool unspecified = false; ///< A function declared with `()`.
+
+  std::size_t parts = 1; ///< This one and those it is derived from, counted by Types::add.
 
   bool is(Kind other) const { return kind == other; }
   bool is_integer() const { return kind >= Kind::Bool && kind <= Kind::ULong; }
@@ -73,6 +79,7 @@ struct Record {
   std::vector<Field> fields;
   std::uint64_t bits = 0; ///< Taken so far, without the padding at the end.
   std::uint64_t alignment = 1;
+  std::size_t depth = 1; ///< Of records within records.
 
   /// Lays out one more member. An unnamed bit-field takes room, but is not a field.
   void add(std::string name, const Type* type, std::optional<unsigned> bit_width = {});
@@ -86,7 +93,7 @@ const Type* basic(Kind kind);
 /// Owns the other types of a program.
 class Types {
 public:
-  const Type* add(Type type) { return &types_.emplace_back(std::move(type)); }
+  const Type* add(Type type);
   const Type* pointer_to(const Type* base) { return add({Kind::Pointer, base}); }
   const Type* array_of(const Type* element, std::optional<std::uint64_t> length);
   /// The qualifier of an array goes to its elements.
@@ -107,6 +114,9 @@ private:
   std::deque<Record> records_;
   std::deque<Struct> kernel_structs_;
 };
+
+/// The element of an array of any rank; any other type itself.
+const Type* innermost(const Type* type);
 
 /// Whether it has a size, if only at run time.
 bool is_complete(const Type* type);

@@ -8,6 +8,7 @@ brooksim_library(brooksim_interp_host
     compile_places.cpp
     compile_statements.cpp
     compile_streams.cpp
+    compiler.cpp
     host.cpp
     library/formats.cpp
     library/library.cpp

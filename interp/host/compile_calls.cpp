@@ -4,28 +4,27 @@
 #include "interp/host/library/library.h"
 
 #include <algorithm>
+#include <alloca.h>
 
 namespace brooksim::host {
 namespace {
 
 /// The function, if the call is of the first kind.
 const Function* exact_callee(const Call& call) {
-  const auto* address = call.callee->as<AddressOf>();
-  const auto* name = address ? address->object->as<FunctionName>() : nullptr;
-  if (!name)
-    return nullptr;
+  const Function* function = named_function(*call.callee);
+  if (!function || function->in_library)
+    return function;
   const Type* declared = call.callee->type->base;
-  const Type* actual = name->function->type;
-  if (name->function->in_library)
-    return name->function;
-  const bool exact = !actual->variadic && compatible(declared->base, actual->base) &&
-                     std::ranges::equal(call.arguments, actual->parameters, compatible, &Expr::type);
-  return exact ? name->function : nullptr;
+  const Type* actual = function->type;
+  const bool exact =
+      !actual->variadic && compatible(declared->base, actual->base) &&
+      std::ranges::equal(call.arguments, actual->parameters, compatible, &Expr::type);
+  return exact ? function : nullptr;
 }
 
-/// Evaluates the arguments, and hands them to `use` with their types.
+/// Hands the arguments to `use`, with their types.
 template <class Use>
-Word with_values(const Call& call, const std::vector<Code>& arguments, Frame frame, Use use) {
+Word with_values(const Call& call, const std::vector<Operand>& arguments, Frame frame, Use use) {
   auto* values = static_cast<Value*>(alloca((arguments.size() + 1) * sizeof(Value)));
   for (std::size_t i = 0; i < arguments.size(); ++i)
     values[i] = {arguments[i](frame), call.arguments[i].type};
@@ -34,24 +33,25 @@ Word with_values(const Call& call, const std::vector<Code>& arguments, Frame fra
 
 } // namespace
 
-std::vector<Code> Compiler::values(const std::vector<Expr>& list) {
-  std::vector<Code> result;
+std::vector<Operand> Compiler::values(const std::vector<Expr>& list) {
+  std::vector<Operand> result;
   result.reserve(list.size());
   for (const Expr& item : list)
     result.push_back(value(item));
   return result;
 }
 
-Code Compiler::call(const Call& node, const Expr& expr) {
+Operand Compiler::call(const Call& node, const Expr& expr) {
   Machine& machine = machine_;
   const Location& at = expr.location;
-  std::vector<Code> arguments = values(node.arguments);
-  Code result = expr.type->is(Kind::Record) ? scratch(new_local("", at, expr.type, new_slot())) : Code();
-
   const Function* function = exact_callee(node);
+  const Operand callee = function ? Operand{} : value(*node.callee);
+  const std::vector<Operand> arguments = values(node.arguments);
+  const Operand result =
+      expr.type->is(Kind::Record) ? new_block("", at, expr.type, new_variable_slot()) : Operand{};
+
   if (!function)
-    return Code::closure([&machine, &node, &expr, callee = value(*node.callee), arguments = std::move(arguments),
-                          result = std::move(result)](Frame frame) {
+    return compute([&machine, &node, &expr, callee, arguments, result](Frame frame) {
       Routine& routine = machine.routine_at(callee(frame), expr.location);
       return with_values(node, arguments, frame, [&](std::span<const Value> values) {
         return machine.call(routine, values, {result(frame), expr.type}, expr.location);
@@ -59,20 +59,20 @@ Code Compiler::call(const Call& node, const Expr& expr) {
     });
 
   Routine& routine = machine.routine(*function);
+  if (routine.built_in && routine.built_in->of_numbers)
+    return compute([apply = routine.built_in->of_numbers, a = arguments.front(),
+                    b = arguments.back()](Frame frame) { return apply(a(frame), b(frame)); });
   if (routine.built_in)
-    return Code::closure([&machine, &node, &routine, &at, arguments = std::move(arguments),
-                          result = std::move(result)](Frame frame) {
+    return compute([&machine, &node, &routine, &at, arguments, result](Frame frame) {
       return with_values(node, arguments, frame, [&](std::span<const Value> values) {
         return call_library(machine, routine, values, result(frame), at);
       });
     });
 
-  return Code::closure([&machine, &routine, &at, arguments = std::move(arguments), result = std::move(result)](Frame frame) {
-    return machine.enter(routine, at, [&](Frame callee) {
-      callee[result_slot] = result(frame);
-      for (std::size_t i = 0; i < arguments.size(); ++i)
-        callee[first_parameter_slot + i] = arguments[i](frame);
-    });
+  std::vector<Operand> operands{result, immediate(0)};
+  operands.insert(operands.end(), arguments.begin(), arguments.end());
+  return compute([&machine, &routine, &at, operands](Frame frame) {
+    return machine.enter(routine, operands, frame, at);
   });
 }
 

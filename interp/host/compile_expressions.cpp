@@ -1,4 +1,4 @@
-// The walk over an expression, and the closures that compute: operators and conversions.
+// The walk over an expression, and the steps that compute: operators, conversions and tests.
 #include "grammar/host/arithmetic.h"
 #include "grammar/match.h"
 #include "interp/host/compiler.h"
@@ -16,106 +16,131 @@ bool is_free(const Type* from, const Type* to) {
          (size_of(from) < size_of(to) && (to->is_signed() || !from->is_signed()));
 }
 
-/// Wraps an operation of arithmetic.h around its operand.
-struct Apply {
-  Code& operand;
-
-  template <class Operation>
-  Code operator()(Operation) const {
-    return Code::closure([a = std::move(operand)](Frame frame) { return Operation{}(a(frame)); });
-  }
+/// An operation of arithmetic.h with its operands.
+template <class Operation>
+struct OnOne {
+  Operand a;
+  Word operator()(Frame frame) const { return Operation{}(a(frame)); }
 };
 
-Code nonzero(Code divisor, const Location& at) {
-  return Code::closure([divisor = std::move(divisor), &at](Frame frame) {
-    const Word value = divisor(frame);
-    if (value == 0) [[unlikely]]
-      fault(at, "division by zero");
-    return value;
-  });
-}
+template <class Operation>
+struct OnTwo {
+  Operand a, b;
+  Word operator()(Frame frame) const { return Operation{}(a(frame), b(frame)); }
+};
 
 } // namespace
 
-Code sequence(Code first, Code second) {
-  return Code::closure([first = std::move(first), second = std::move(second)](Frame frame) {
-    first(frame);
-    return second(frame);
-  });
-}
-
-Code Compiler::value(const Expr& expr) {
+Operand Compiler::value(const Expr& expr) {
   const Location& at = expr.location;
-  return match(
-      expr.node, [](const Constant& node) { return Code::constant(node.bits); },
-      [&](const String& node) { return Code::constant(machine_.string(node.bytes)); },
-      [&](const FunctionName& node) { return Code::constant(machine_.pointer_to(*node.function)); },
-      [&](const Name& node) { return expr.type->is(Kind::Stream) ? load_stream(*node.variable, at) : load(expr); },
-      [&](const Dereference&) { return load(expr); }, [&](const Member&) { return load(expr); },
+  // clang-format off
+  return match(expr.node,
+      [](const Constant& node) { return immediate(node.bits); },
+      [&](const String& node) { return immediate(machine_.string(node.bytes)); },
+      [&](const FunctionName& node) { return immediate(machine_.pointer_to(*node.function)); },
+      [&](const Name& node) {
+        return expr.type->is(Kind::Stream) ? load_stream(*node.variable, at) : load(expr);
+      },
+      [&](const Dereference&) { return load(expr); },
+      [&](const Member&) { return load(expr); },
       [&](const Temporary&) { return load(expr); },
-      [&](const AddressOf&) { return pointer(expr); }, [&](const Offset&) { return pointer(expr); },
+      [&](const AddressOf&) { return pointer(expr); },
+      [&](const Offset&) { return pointer(expr); },
       [&](const Convert& node) { return conversion(*node.operand, expr.type); },
       [&](const Unary& node) {
-        Code operand = value(*node.operand);
-        return with_unary(node.op, expr.type->kind, Apply{operand});
+        const Operand a = value(*node.operand);
+        return with_unary(node.op, expr.type->kind,
+                          [&]<class Operation>(Operation) { return compute(OnOne<Operation>{a}); });
       },
-      [&](const Binary& node) { return binary(node, at); },
+      [&](const Binary& node) { return binary(expr, node); },
       [&](const Distance& node) {
-        return Code::closure([&memory = machine_.memory, left = value(*node.left), right = value(*node.right), &at](Frame frame) {
-          const Word to = left(frame);
-          return memory.distance(right(frame), to, at);
+        const Operand to = value(*node.left), from = value(*node.right);
+        return compute([&memory = machine_.memory, from, to, &at](Frame frame) {
+          return memory.distance(from(frame), to(frame), at);
         });
       },
-      [&](const Assign& node) { return assign(node); }, [&](const Update& node) { return update(node); },
-      [&](const Previous&) { return Code::slot(previous_); },
-      [&](const Conditional& node) {
-        return Code::closure([test = value(*node.condition), a = value(*node.if_true), b = value(*node.if_false)](Frame frame) {
-          return test(frame) != 0 ? a(frame) : b(frame);
-        });
+      [&](const Assign& node) { return assign(node); },
+      [&](const Update& node) { return update(node, node.yields_previous); },
+      [&](const Previous&) { return previous_; },
+      [&](const Conditional& node) { return choice(node); },
+      [&](const Comma& node) {
+        evaluate(*node.first);
+        return value(*node.second);
       },
-      [&](const Comma& node) { return sequence(value(*node.first), value(*node.second)); },
       [&](const Call& node) { return call(node, expr); },
-      [](const VariadicArguments&) { return Code::slot(variadic_slot); },
+      [](const VariadicArguments&) { return Operand{variadic_slot}; },
       [&](const NewStream& node) { return new_stream(node, at); },
-      [&](const KernelCall& node) { return kernel_call(node, at); },
-      [&](const KernelDomain& node) { return kernel_domain(node, at); },
-      [&](const StreamSwap& node) { return swap_streams(node); },
-      [&](const IndexedOp& node) { return indexed_op(node, at); });
+      [&](const auto& node) {
+        stream_statement(node, at);
+        return Operand{};
+      });
+  // clang-format on
 }
 
-Code Compiler::conversion(const Expr& operand, const Type* type) {
-  Code code = value(operand);
-  if (operand.type->is(Kind::Stream))
-    return Code::closure([&streams = machine_.streams, ticket = std::move(code)](Frame frame) {
-      streams.take(ticket(frame));
-      return Word{};
-    });
+Operand Compiler::conversion(const Expr& operand, const Type* type) {
+  const Operand a = value(operand);
+  if (operand.type->is(Kind::Stream)) // To void.
+    perform([&streams = machine_.streams, a](Frame frame) { streams.take(a(frame)); });
   if (is_free(operand.type, type))
-    return code;
-  return with_conversion(operand.type->kind, type->kind, Apply{code});
+    return a;
+  return with_conversion(operand.type->kind, type->kind,
+                         [&]<class Operation>(Operation) { return compute(OnOne<Operation>{a}); });
 }
 
-Code Compiler::binary(const Binary& node, const Location& at) {
-  Code left = value(*node.left);
-  Code right = value(*node.right);
-  if (node.op == BinaryOp::LogicalAnd)
-    return Code::closure([a = std::move(left), b = std::move(right)](Frame frame) -> Word {
-      return a(frame) != 0 && b(frame) != 0;
-    });
-  if (node.op == BinaryOp::LogicalOr)
-    return Code::closure([a = std::move(left), b = std::move(right)](Frame frame) -> Word {
-      return a(frame) != 0 || b(frame) != 0;
-    });
+Operand Compiler::binary(const Expr& expr, const Binary& node) {
+  if (is_logical(node.op)) {
+    const Slot truth = spare_slot();
+    const LabelId end = new_label();
+    set(truth, immediate(0));
+    test(expr, false, end);
+    set(truth, immediate(1));
+    place(end);
+    return {truth};
+  }
 
-  const auto* divisor = node.right->as<Constant>();
-  if (is_integer_division(node.op, node.left->type) && (!divisor || divisor->bits == 0))
-    right = nonzero(std::move(right), at);
-  return with_binary(node.op, node.left->type->kind, [&]<class Operation>(Operation) {
-    return Code::closure([a = std::move(left), b = std::move(right)](Frame frame) {
-      const Word first = a(frame);
-      return Operation{}(first, b(frame));
+  const Operand a = value(*node.left), b = value(*node.right);
+  if (is_integer_division(node.op, node.left->type) && b.constant == 0)
+    perform([b, &at = expr.location](Frame frame) {
+      if (b(frame) == 0) [[unlikely]]
+        fault(at, "division by zero");
     });
-  });
+  return with_binary(node.op, node.left->type->kind,
+                     [&]<class Operation>(Operation) { return compute(OnTwo<Operation>{a, b}); });
+}
+
+Operand Compiler::choice(const Conditional& node) {
+  const Slot chosen = spare_slot();
+  const LabelId otherwise = new_label(), end = new_label();
+  test(*node.condition, false, otherwise);
+  set(chosen, value(*node.if_true));
+  jump(end);
+  place(otherwise);
+  set(chosen, value(*node.if_false));
+  place(end);
+  return {chosen};
+}
+
+void Compiler::test(const Expr& condition, bool wanted, LabelId label) {
+  if (const auto* node = condition.as<Unary>(); node && node->op == UnaryOp::LogicalNot)
+    return test(*node->operand, !wanted, label);
+
+  const auto* node = condition.as<Binary>();
+  if (node && is_logical(node->op)) {
+    const bool deciding = node->op == BinaryOp::LogicalOr; // The value that skips the right side.
+    const LabelId end = new_label();
+    test(*node->left, deciding, deciding == wanted ? label : end);
+    test(*node->right, wanted, label);
+    place(end);
+  } else if (node && is_comparison(node->op)) {
+    const Operand a = value(*node->left), b = value(*node->right);
+    with_promoted(node->left->type->kind, [&]<class T>(T) {
+      with_comparison<T>(node->op, [&]<class Operation>(Operation) {
+        jump_when(OnTwo<Operation>{a, b}, wanted, label);
+      });
+    });
+  } else {
+    jump_when(value(condition), wanted, label);
+  }
 }
 
 } // namespace brooksim::host

@@ -1,22 +1,10 @@
-// Loads and stores. An object in memory has an address of the form `base + index * stride +
-// offset`, so that `p[i].x` is one closure with one check.
+// Loads, stores and assignments, of variables in slots and of objects in memory.
 #include "grammar/host/arithmetic.h"
 #include "interp/host/compiler.h"
 
 #include <utility>
 
 namespace brooksim::host {
-
-struct Compiler::Address {
-  Code base, index;
-  Word stride = 0, offset = 0;
-
-  template <Access access>
-  std::byte* bytes(const Memory& memory, Frame frame, std::size_t size, const Location& at) const {
-    const Word start = base(frame);
-    return memory.bytes<access>(start, start + index(frame) * stride + offset, size, at);
-  }
-};
 
 namespace {
 
@@ -64,7 +52,7 @@ struct Packed {
 
 /// Only the size and the sign matter: a float is moved as an unsigned int.
 template <class Use>
-Code with_layout(const Type* type, BitRange bits, Use use) {
+Operand with_layout(const Type* type, BitRange bits, Use use) {
   const bool is_signed = type->is_signed();
   if (bits.width > 0)
     return use(Packed{size_of(type), bits, is_signed});
@@ -74,6 +62,35 @@ Code with_layout(const Type* type, BitRange bits, Use use) {
   case 4: return is_signed ? use(Plain<std::int32_t>{}) : use(Plain<std::uint32_t>{});
   default: return use(Plain<Word>{});
   }
+}
+
+/// An Address whose rank is known to the C++ compiler.
+template <std::size_t rank>
+struct Ranked : Address {
+  Word displacement(Frame frame) const {
+    Word bytes = offset;
+    for (std::size_t i = 0; i != rank; ++i)
+      bytes += frame[indices[i].slot] * indices[i].stride;
+    return bytes;
+  }
+};
+
+template <class Use>
+Operand with_rank(const Address& address, Use use) {
+  switch (address.rank) {
+  case 0: return use(Ranked<0>{address});
+  case 1: return use(Ranked<1>{address});
+  default: return use(Ranked<2>{address});
+  }
+}
+
+/// Splits `i + 1` into `i` and 1. Unsigned arithmetic is left alone, since it may wrap on purpose.
+std::pair<const Expr*, Word> split_index(const Expr& index) {
+  const auto* sum = index.as<Binary>();
+  const auto* known = sum && index.type->is_signed() ? sum->right->as<Constant>() : nullptr;
+  if (!known || (sum->op != BinaryOp::Add && sum->op != BinaryOp::Subtract))
+    return {&index, 0};
+  return {sum->left.get(), sum->op == BinaryOp::Add ? known->bits : -known->bits};
 }
 
 BitRange bits_of(const Expr& object) {
@@ -91,18 +108,23 @@ std::optional<Slot> Compiler::slot_named(const Expr& expr) {
   return slot_of(*name->variable);
 }
 
-Code Compiler::block_of(const Variable& variable) {
-  return variable.is_static ? Code::constant(machine_.static_cell(variable))
-                            : Code::slot(slot_of(variable));
+Operand Compiler::block_of(const Variable& variable) {
+  return variable.is_static ? immediate(machine_.static_cell(variable))
+                            : Operand{slot_of(variable)};
 }
 
-Compiler::Address Compiler::address(const Expr& object) {
+Address Compiler::address(const Expr& object) {
   if (const auto* name = object.as<Name>())
     return {block_of(*name->variable)};
   if (const auto* node = object.as<Dereference>())
     return target_of(*node->pointer);
-  if (const auto* node = object.as<Temporary>())
-    return {temporary(*node)};
+  if (const auto* node = object.as<Temporary>()) {
+    const Variable& variable = *node->variable;
+    if (!variable.is_static)
+      new_block("", variable.location, variable.type, slot_of(variable));
+    initialize(variable, node->initializer);
+    return {block_of(variable)};
+  }
   if (const auto* member = object.as<Member>()) {
     Address result = address(*member->object);
     result.offset += member->offset;
@@ -111,7 +133,7 @@ Compiler::Address Compiler::address(const Expr& object) {
   return {value(object)}; // A string, a function, or a struct that is only a value.
 }
 
-Compiler::Address Compiler::target_of(const Expr& pointer) {
+Address Compiler::target_of(const Expr& pointer) {
   if (const auto* node = pointer.as<AddressOf>())
     return address(*node->object);
   const auto* node = pointer.as<Offset>();
@@ -119,131 +141,106 @@ Compiler::Address Compiler::target_of(const Expr& pointer) {
     return {value(pointer)};
 
   Address result = target_of(*node->pointer);
-  if (const auto* count = node->index->as<Constant>()) {
-    result.offset += count->bits * to_word(node->stride);
-    return result;
-  }
-  if (result.stride != 0)
-    result = {materialize(std::move(result), node->pointer->location)};
-  result.index = node->stride != 0 ? value(*node->index) : Code();
-  result.stride = to_word(node->stride);
+  if (result.rank == result.indices.size())
+    result = {materialize(result, node->pointer->location)};
+  const auto [varying, known] = split_index(*node->index);
+  const Operand index = value(*varying);
+  result.offset += (index.constant + known) * to_word(node->stride);
+  if (index.slot != zero_slot)
+    result.indices[result.rank++] = {index.slot, to_word(node->stride)};
   return result;
 }
 
-Code Compiler::materialize(Address address, const Location& at) {
-  if (address.stride == 0 && address.offset == 0)
-    return std::move(address.base);
-  return Code::closure([&memory = machine_.memory, address = std::move(address), &at](Frame frame) {
-    const Word start = address.base(frame);
-    return memory.advance(start, address.index(frame) * address.stride + address.offset, at);
+Operand Compiler::materialize(const Address& address, const Location& at) {
+  if (address.rank == 0 && address.offset == 0)
+    return address.base;
+  return with_rank(address, [&](auto ranked) {
+    return compute([&memory = machine_.memory, ranked, &at](Frame frame) {
+      return memory.advance(ranked.base(frame), ranked.displacement(frame), at);
+    });
   });
 }
 
-Code Compiler::pointer(const Expr& expr) { return materialize(target_of(expr), expr.location); }
+Operand Compiler::pointer(const Expr& expr) { return materialize(target_of(expr), expr.location); }
 
-Code Compiler::load(const Expr& object) {
-  if (const std::optional<Slot> slot = slot_named(object))
-    return Code::slot(*slot);
+Operand Compiler::load(const Expr& object) {
+  const std::optional<Slot> slot = slot_named(object);
+  return slot ? Operand{*slot} : load(address(object), object);
+}
+
+Operand Compiler::load(const Address& address, const Expr& object) {
   const Location& at = object.location;
-  Address from = address(object);
   if (!object.type->is_scalar())
-    return materialize(std::move(from), at);
+    return materialize(address, at);
   return with_layout(object.type, bits_of(object), [&](auto layout) {
-    return Code::closure(
-        [&memory = machine_.memory, from = std::move(from), layout, &at](Frame frame) {
-          return layout.read(from.bytes<Access::Read>(memory, frame, layout.size, at));
-        });
+    return with_rank(address, [&](auto from) {
+      return compute([&memory = machine_.memory, from, layout, &at](Frame frame) {
+        return layout.read(memory.bytes<Access::Read>(from.base(frame), from.displacement(frame),
+                                                      layout.size, at));
+      });
+    });
   });
 }
 
-/// The value is computed first, since that may free the target.
-Code Compiler::store(Address to, BitRange bits, const Expr& source, const Location& at) {
+Operand Compiler::store(const Address& address, BitRange bits, const Type* type, Operand source,
+                        const Location& at) {
   Memory& memory = machine_.memory;
-  if (!source.type->is_scalar())
-    return Code::closure([&memory, from = value(source), to = materialize(std::move(to), at),
-                          size = size_of(source.type), &at](Frame frame) {
-      const Word original = from(frame);
-      const Word copy = to(frame);
-      memory.copy(copy, original, size, at);
-      return copy;
+  if (!type->is_scalar()) {
+    const Operand copy = materialize(address, at);
+    perform([&memory, copy, source, size = size_of(type), &at](Frame frame) {
+      memory.copy(copy(frame), source(frame), size, at);
     });
-  return with_layout(source.type, bits, [&](auto layout) {
-    return Code::closure(
-        [&memory, from = value(source), to = std::move(to), layout, &at](Frame frame) {
-          const Word word = from(frame);
-          return layout.write(to.bytes<Access::Write>(memory, frame, layout.size, at), word);
-        });
+    return copy;
+  }
+  return with_layout(type, bits, [&](auto layout) {
+    return with_rank(address, [&](auto to) {
+      return compute([&memory, to, source, layout, &at](Frame frame) {
+        return layout.write(
+            memory.bytes<Access::Write>(to.base(frame), to.displacement(frame), layout.size, at),
+            source(frame));
+      });
+    });
   });
 }
 
-Code Compiler::assign(const Assign& node) {
+Operand Compiler::assign(const Assign& node) {
   const Expr& target = *node.target;
-  if (target.type->is(Kind::Stream))
-    return sequence(store_stream(*target.as<Name>()->variable, *node.value), value(target));
-  if (const std::optional<Slot> slot = slot_named(target))
-    return Code::closure([slot = *slot, source = value(*node.value)](Frame frame) {
-      return frame[slot] = source(frame);
-    });
-  return store(address(target), bits_of(target), *node.value, target.location);
+  if (target.type->is(Kind::Stream)) {
+    store_stream(*target.as<Name>()->variable, *node.value);
+    return value(target);
+  }
+  const Operand source = value(*node.value);
+  if (const std::optional<Slot> slot = slot_named(target)) {
+    set(*slot, source);
+    return {*slot};
+  }
+  return store(address(target), bits_of(target), target.type, source, target.location);
 }
 
-Code Compiler::updated_value(const Update& node, Slot previous) {
-  const Slot outer = std::exchange(previous_, previous);
-  Code code = value(*node.value);
+Operand Compiler::update(const Update& node, bool yields_previous) {
+  const Expr& target = *node.target;
+  const std::optional<Slot> slot = slot_named(target);
+  const Address place = slot ? Address{} : address(target);
+  Operand previous = slot ? Operand{*slot} : load(place, target);
+  if (slot && yields_previous)
+    previous = compute(previous);
+
+  const Operand outer = std::exchange(previous_, previous);
+  Operand next = value(*node.value);
   previous_ = outer;
-  return code;
+  if (slot)
+    set(*slot, std::exchange(next, {*slot}));
+  else
+    next = store(place, bits_of(target), target.type, next, target.location);
+  return yields_previous ? previous : next;
 }
 
-Code Compiler::update(const Update& node) {
-  const Expr& target = *node.target;
-  const bool yields_previous = node.yields_previous;
-  if (const std::optional<Slot> slot = slot_named(target))
-    return Code::closure(
-        [slot = *slot, next = updated_value(node, *slot), yields_previous](Frame frame) {
-          const Word previous = frame[slot];
-          frame[slot] = next(frame);
-          return yields_previous ? previous : frame[slot];
-        });
-
-  const Slot previous = new_slot();
-  return with_layout(target.type, bits_of(target), [&](auto layout) {
-    return Code::closure([&memory = machine_.memory, place = address(target),
-                          next = updated_value(node, previous), layout, previous, yields_previous,
-                          &at = target.location](Frame frame) {
-      std::byte* bytes = place.bytes<Access::Write>(memory, frame, layout.size, at);
-      frame[previous] = layout.read(bytes);
-      const Word stored = layout.write(bytes, next(frame));
-      return yields_previous ? frame[previous] : stored;
-    });
-  });
-}
-
-Code Compiler::initialize(const Variable& variable, const Initializer& initializer) {
-  std::vector<Code> stores;
-  for (const InitialValue& item : initializer)
-    stores.push_back(store({block_of(variable), {}, 0, item.offset}, item.bits, *item.value,
-                           item.value->location));
-  return Code::closure([stores = std::move(stores), block = block_of(variable)](Frame frame) {
-    for (const Code& store : stores)
-      store(frame);
-    return block(frame);
-  });
-}
-
-Code Compiler::temporary(const Temporary& node) {
-  const Variable& variable = *node.variable;
-  if (variable.is_static)
-    return initialize(variable, node.initializer);
-  return sequence(scratch(new_local("", variable.location, variable.type, slot_of(variable))),
-                  initialize(variable, node.initializer));
-}
-
-Code Compiler::scratch(const Local& local) {
-  return Code::closure([&machine = machine_, &local, size = size_of(local.type)](Frame frame) {
-    if (frame[local.slot] == 0)
-      machine.create(local, frame, size);
-    return frame[local.slot];
-  });
+void Compiler::initialize(const Variable& variable, const Initializer& initializer) {
+  const std::size_t spares = spares_in_use_;
+  for (const auto& [offset, bits, item] : initializer) {
+    store({block_of(variable), offset}, bits, item->type, value(*item), item->location);
+    spares_in_use_ = spares;
+  }
 }
 
 } // namespace brooksim::host

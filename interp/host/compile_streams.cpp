@@ -34,26 +34,21 @@ struct Launcher {
   const KernelCall& node;
   const Location& at;
   KernelState& kernel;
-  std::vector<Code> codes;
+  std::vector<Operand> operands;
   std::vector<std::size_t> sizes;
 
-  Word operator()(Frame frame) const {
-    std::vector<Word> words;
-    words.reserve(codes.size());
-    for (const Code& code : codes)
-      words.push_back(code(frame));
+  void operator()(Frame frame) const {
     std::vector<Argument> arguments;
-    arguments.reserve(codes.size());
-    for (std::size_t i = 0; i < codes.size(); ++i)
-      arguments.push_back(argument(i, words[i]));
+    arguments.reserve(operands.size());
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      arguments.push_back(argument(i, operands[i].word(frame)));
 
     machine.pass(at);
     machine.runtime.call(*kernel.loaded, {arguments, std::exchange(kernel.domain_offset, {}),
                                           std::exchange(kernel.domain_size, {}), 0, at});
-    for (std::size_t i = 0; i < codes.size(); ++i)
+    for (std::size_t i = 0; i < operands.size(); ++i)
       if (node.arguments[i].type->is(Kind::Stream))
-        machine.streams.take(words[i]);
-    return 0;
+        machine.streams.take(operands[i](frame));
   }
 
   Argument argument(std::size_t i, const Word& word) const {
@@ -64,8 +59,9 @@ struct Launcher {
       return ConstantArgument{&word}; // The value is in its low bytes.
 
     const typed::Role role = node.kernel->parameters[i]->role;
-    std::byte* bytes = machine.memory.range(role == typed::Role::Reduce ? Access::Write : Access::Read, word,
-                                            sizes[i], expr.location, node.kernel->name);
+    std::byte* bytes =
+        machine.memory.range(role == typed::Role::Reduce ? Access::Write : Access::Read, word,
+                             sizes[i], expr.location, node.kernel->name);
     if (role == typed::Role::Reduce)
       return ResultArgument{bytes};
     if (role == typed::Role::Gather)
@@ -90,33 +86,34 @@ Compiler::StreamCell Compiler::stream_cell(const Variable& variable) {
   return {nullptr, slot_of(variable)};
 }
 
-Code Compiler::load_stream(const Variable& variable, const Location& at) {
-  return Code::closure([&streams = machine_.streams, cell = stream_cell(variable), &variable, &at](Frame frame) {
+Operand Compiler::load_stream(const Variable& variable, const Location& at) {
+  return compute([&streams = machine_.streams, cell = stream_cell(variable), &variable,
+                  &at](Frame frame) {
     if (cell(frame) == 0)
       fault(at, fmt::format("'{}' is used, but its declaration has not been run", variable.name));
     return streams.add(streams[cell(frame)]);
   });
 }
 
-Code Compiler::store_stream(const Variable& variable, const Expr& source) {
-  return Code::closure([&streams = machine_.streams, cell = stream_cell(variable), ticket = value(source)](Frame frame) {
+void Compiler::store_stream(const Variable& variable, const Expr& source) {
+  perform([&streams = machine_.streams, cell = stream_cell(variable),
+           ticket = value(source)](Frame frame) {
     const Word incoming = ticket(frame);
     streams.take(std::exchange(cell(frame), incoming));
-    return Word{};
   });
 }
 
-Code Compiler::swap_streams(const StreamSwap& node) {
-  return Code::closure([first = stream_cell(*node.first->as<Name>()->variable),
-                        second = stream_cell(*node.second->as<Name>()->variable)](Frame frame) {
+void Compiler::stream_statement(const StreamSwap& node, const Location&) {
+  perform([first = stream_cell(*node.first->as<Name>()->variable),
+           second = stream_cell(*node.second->as<Name>()->variable)](Frame frame) {
     std::swap(first(frame), second(frame));
-    return Word{};
   });
 }
 
-Code Compiler::new_stream(const NewStream& node, const Location& at) {
-  return Code::closure([&machine = machine_, &node, &at, element = element_of(node.element),
-                        extents = values(node.extents), range = values(node.range)](Frame frame) {
+Operand Compiler::new_stream(const NewStream& node, const Location& at) {
+  const std::vector<Operand> extents = values(node.extents), range = values(node.range);
+  return compute([&machine = machine_, &node, &at, element = element_of(node.element), extents,
+                  range](Frame frame) {
     std::vector<std::uint32_t> sizes(extents.size());
     for (std::size_t i = 0; i < extents.size(); ++i) {
       const auto size = from_word<std::int64_t>(extents[i](frame));
@@ -133,39 +130,42 @@ Code Compiler::new_stream(const NewStream& node, const Location& at) {
   });
 }
 
-Code Compiler::kernel_call(const KernelCall& node, const Location& at) {
+void Compiler::stream_statement(const KernelCall& node, const Location& at) {
   Launcher launcher{machine_, node, at, machine_.kernel(*node.kernel), values(node.arguments)};
   for (const auto& parameter : node.kernel->parameters)
     launcher.sizes.push_back(bytes_for(*parameter));
-  return Code::closure(std::move(launcher));
+  perform(std::move(launcher));
 }
 
-Code Compiler::kernel_domain(const KernelDomain& node, const Location& at) {
+void Compiler::stream_statement(const KernelDomain& node, const Location& at) {
   KernelState& kernel = machine_.kernel(*node.kernel);
-  return Code::closure([&memory = machine_.memory, &setting = node.is_size ? kernel.domain_size : kernel.domain_offset,
-                        vector = value(*node.value), &at](Frame frame) {
+  perform([&memory = machine_.memory,
+           &setting = node.is_size ? kernel.domain_size : kernel.domain_offset,
+           vector = value(*node.value), &at](Frame frame) {
     Point point;
     std::memcpy(&point, memory.range(Access::Read, vector(frame), sizeof point, at), sizeof point);
     setting = point;
-    return Word{};
   });
 }
 
-Code Compiler::indexed_op(const IndexedOp& node, const Location& at) {
+void Compiler::stream_statement(const IndexedOp& node, const Location& at) {
   const StreamOperation operation = match(
-      node.operation, [&](const typed::Kernel* kernel) -> StreamOperation { return machine_.kernel(*kernel).loaded; },
+      node.operation,
+      [&](const typed::Kernel* kernel) -> StreamOperation {
+        return machine_.kernel(*kernel).loaded;
+      },
       [](Combine combine) -> StreamOperation {
         using enum BuiltInOperation;
-        return std::array{Assign, Add, Multiply, Fetch, Increment}.at(static_cast<std::size_t>(combine));
+        return std::array{Assign, Add, Multiply, Fetch, Increment}.at(
+            static_cast<std::size_t>(combine));
       });
-  return Code::closure([&machine = machine_, run = node.scatters ? scatter_op : gather_op, operation,
-                        tickets = values(node.streams), &at](Frame frame) {
+  perform([&machine = machine_, run = node.scatters ? scatter_op : gather_op, operation,
+           tickets = values(node.streams), &at](Frame frame) {
     const Stream to = machine.streams.take(tickets[0](frame));
     const Stream index = machine.streams.take(tickets[1](frame));
     const Stream from = machine.streams.take(tickets[2](frame));
     machine.pass(at);
     run(machine.runtime, to, index, from, operation, at);
-    return Word{};
   });
 }
 

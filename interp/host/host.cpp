@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <functional>
 #include <pthread.h>
 
@@ -35,6 +36,7 @@ int run_program(const Program& program, Machine& machine, std::span<const std::s
       {{arguments.size(), basic(Kind::Int)},
        {make_argv(machine.memory, arguments, main.location), &pointer},
        {make_argv(machine.memory, {}, main.location), &pointer}}};
+  errno = 0;
   try {
     machine.call(machine.routine(program.startup), {}, {0, basic(Kind::Void)}, main.location);
     const Word status =

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <alloca.h>
 #include <utility>
 
 namespace brooksim::host {
@@ -16,8 +17,10 @@ namespace {
 /// Kept free for the deepest expression, and for the engine that a kernel call runs.
 constexpr std::size_t stack_reserve = std::size_t{32} << 20;
 
-/// What the arrays of one recursive function may take in all.
-constexpr std::uint64_t max_recursive_bytes = std::uint64_t{512} << 20;
+/// What local arrays may take in all, once calls are `deep_calls` deep. Until then an array has no
+/// limit but its own, since the system's small stack is not something to be faithful to.
+constexpr std::uint64_t max_local_bytes = std::uint64_t{512} << 20;
+constexpr std::size_t deep_calls = 32;
 
 constexpr std::size_t shown_calls = 8;
 
@@ -68,8 +71,7 @@ Routine& Machine::routine(const Function& function) {
   const auto [entry, is_new] = routines_.try_emplace(&function);
   if (is_new) {
     entry->second.function = &function;
-    entry->second.built_in =
-        function.in_library ? find_in_library(function.name)->function : nullptr;
+    entry->second.built_in = function.in_library ? find_in_library(function.name) : nullptr;
   }
   return entry->second;
 }
@@ -148,12 +150,13 @@ Word Machine::call(Routine& callee, std::span<const Value> arguments, Value resu
     returned = call_library(*this, callee, {values, arguments.size()}, result.word, site);
   } else {
     const Word extra = type.variadic ? pack_variadic(function, arguments.subspan(wanted)) : 0;
-    returned = enter(callee, site, [&](Frame frame) {
-      frame[result_slot] = result.word;
-      frame[variadic_slot] = extra;
-      for (std::size_t i = 0; i < wanted; ++i)
-        frame[first_parameter_slot + i] = parameter(i);
-    });
+    std::vector<Operand> operands;
+    operands.reserve(first_parameter_slot + wanted);
+    operands = {immediate(result.word), immediate(extra)};
+    for (std::size_t i = 0; i < wanted; ++i)
+      operands.push_back(immediate(parameter(i)));
+    Word empty_frame = 0;
+    returned = enter(callee, operands, &empty_frame, site);
     if (type.variadic)
       memory.release(extra);
   }
@@ -169,69 +172,67 @@ Word Machine::pack_variadic(const Function& function, std::span<const Value> arg
   return memory.constant(bytes, {Storage::Arguments, function.name.c_str()});
 }
 
-void Machine::prepare(Routine& callee, const Location& site) {
+Word Machine::enter(Routine& callee, std::span<const Operand> operands, Frame caller,
+                    const Location& site) {
   if (callee.steps.empty()) [[unlikely]]
-    Compiler(*this, callee).compile();
-  if (calls_.size() >= max_call_depth ||
-      stack_pointer() < stack_floor_ + callee.frame_slots * sizeof(Word) ||
-      callee.active_calls * callee.array_bytes > max_recursive_bytes) [[unlikely]]
-    fault(site,
-          fmt::format("stack overflow: '{}' is called {} calls deep", callee.function->name,
-                      calls_.size()),
-          "look for a recursion that does not end");
+    compile(*this, callee);
+  const std::size_t frame_bytes = callee.frame_slots * sizeof(Word);
+  if (calls_.size() == max_call_depth || stack_pointer() < stack_floor_ + frame_bytes) [[unlikely]]
+    fail_overflow(*callee.function, site);
+
+  auto* frame = static_cast<Frame>(alloca(frame_bytes));
+  frame[zero_slot] = 0;
+  for (std::size_t i = 0; i < operands.size(); ++i)
+    frame[result_slot + i] = operands[i](caller);
+  for (const Slot slot : callee.variables)
+    frame[slot] = 0;
+
+  // An exception ends the program, and leaves `calls_` as it was for the report.
+  calls_.push_back({callee.function, &site});
+  for (const Step* step = callee.steps.front().get(); step; step = step->run(frame))
+    pass(*step->place);
+  for (auto local = callee.locals.rbegin(); local != callee.locals.rend(); ++local)
+    destroy(*local, frame);
+  calls_.pop_back();
+  return frame[result_slot];
 }
 
-Word Machine::run(Routine& routine, Frame frame, const Location& site) {
-  // An exception ends the program, and leaves `calls_` as it was for the report.
-  calls_.push_back({routine.function, &site});
-  ++routine.active_calls;
-  pass(site);
-  const Step* const first = routine.steps.data();
-  for (const Step* next = first;;) {
-    const Step& step = *next++;
-    const Word value = step.code(frame);
-    if (step.action == Step::Set) {
-      frame[step.operand] = value;
-    } else if (step.action == Step::JumpIf || step.action == Step::JumpUnless) {
-      if ((value != 0) == (step.action == Step::JumpIf)) {
-        pass(*step.place);
-        next = first + step.operand;
-      }
-    } else if (step.action == Step::Dispatch) {
-      next = first + routine.labels[value];
-    } else if (step.action == Step::Return) {
-      for (auto local = routine.locals.rbegin(); local != routine.locals.rend(); ++local)
-        destroy(*local, frame);
-      --routine.active_calls;
-      calls_.pop_back();
-      return value;
-    }
-  }
+void Machine::fail_overflow(const Function& callee, const Location& at) const {
+  fault(at, fmt::format("stack overflow: '{}' is called {} calls deep", callee.name, calls_.size()),
+        "look for a recursion that does not end");
 }
 
 void Machine::create(const Local& local, Frame frame, std::uint64_t size) {
-  destroy(local, frame);
+  Word& block = frame[local.slot];
+  if (local.type->bytes)
+    destroy(local, frame);
   const Origin origin{Storage::Local, local.name, local.place};
-  if (local.bytes != 0) {
-    std::memset(frame + local.bytes, 0, size);
-    frame[local.slot] =
-        memory.adopt(reinterpret_cast<std::byte*>(frame + local.bytes), size, origin);
+  if (block == 0 && local.bytes == 0) {
+    if (calls_.size() > deep_calls && local_bytes_ > max_local_bytes)
+      fail_overflow(*calls_.back().function, *local.place);
+    block = memory.allocate(size, origin);
+    if (block == 0)
+      fault(*local.place,
+            from_word<std::int64_t>(size) < 0
+                ? fmt::format("the length of '{}' is negative", local.name)
+                : fmt::format("there is no memory for the {} bytes of '{}'", size, local.name));
+    local_bytes_ += size;
     return;
   }
-  frame[local.slot] = memory.allocate(size, origin);
-  if (frame[local.slot] == 0)
-    fault(*local.place,
-          from_word<std::int64_t>(size) < 0
-              ? fmt::format("the length of '{}' is negative", local.name)
-              : fmt::format("there is no memory for the {} bytes of '{}'", size, local.name));
+  // A declaration that is reached again within its scope still names the same object.
+  if (block == 0)
+    block = memory.adopt(reinterpret_cast<std::byte*>(frame + local.bytes), size, origin);
+  std::memset(memory.range(Access::Write, block, size, *local.place), 0, size);
 }
 
 void Machine::destroy(const Local& local, Frame frame) {
   const Word held = std::exchange(frame[local.slot], 0);
-  if (held != 0 && local.type->is(Kind::Stream))
+  if (held == 0)
+    return;
+  if (local.type->is(Kind::Stream))
     streams.take(held);
-  else if (held != 0)
-    memory.release(held);
+  else if (const std::uint64_t size = memory.release(held); local.bytes == 0)
+    local_bytes_ -= size;
 }
 
 void Machine::add_call_stack(Diagnostic& diagnostic) const {

@@ -6,7 +6,6 @@
 #include "interp/host/routine.h"
 #include "sim/runtime/stream.h"
 
-#include <alloca.h>
 #include <unordered_map>
 
 namespace brooksim {
@@ -16,10 +15,10 @@ struct LoadedKernel;
 namespace brooksim::host {
 
 /// Calls within calls.
-constexpr std::size_t max_call_depth = 200'000;
+constexpr std::size_t max_call_depth = 250'000;
 
 /// The interpreter's own stack, which holds the frames. Only the part in use takes memory.
-constexpr std::size_t stack_bytes = std::size_t{512} << 20;
+constexpr std::size_t stack_bytes = std::size_t{256} << 20;
 
 /// A Word with its type, for the calls whose types are only known as they are made.
 struct Value {
@@ -80,17 +79,12 @@ public:
   /// function's. A struct is returned at `result.word`.
   Word call(Routine& callee, std::span<const Value> arguments, Value result, const Location& site);
 
-  /// Calls a function of the program. `fill` puts the arguments into its new frame.
-  template <class Fill>
-  Word enter(Routine& callee, const Location& site, Fill fill) {
-    prepare(callee, site);
-    auto* frame = static_cast<Frame>(alloca(callee.frame_slots * sizeof(Word)));
-    std::memset(frame, 0, callee.frame_slots * sizeof(Word));
-    fill(frame);
-    return run(callee, frame, site);
-  }
+  /// Calls a function of the program. The operands, which are read in the caller's frame, fill the
+  /// new one from `result_slot` on.
+  Word enter(Routine& callee, std::span<const Operand> operands, Frame caller,
+             const Location& site);
 
-  /// Gives a local a block of zeros, in place of any it had.
+  /// Gives a local a block of zeros.
   void create(const Local& local, Frame frame, std::uint64_t size);
   void destroy(const Local& local, Frame frame);
 
@@ -107,14 +101,13 @@ private:
     bool operator==(const Activation&) const = default;
   };
 
-  /// Compiles the callee if need be, and makes sure that there is room to call it.
-  void prepare(Routine& callee, const Location& site);
-  Word run(Routine& routine, Frame frame, const Location& site);
+  [[noreturn]] void fail_overflow(const Function& callee, const Location& at) const;
   Word pack_variadic(const Function& function, std::span<const Value> arguments);
 
   HostPosition& position_;
   std::uintptr_t stack_floor_;
   std::vector<Activation> calls_;
+  std::uint64_t local_bytes_ = 0; ///< Taken by the locals that lie outside their frames.
   std::unordered_map<const Function*, Routine> routines_;
   std::unordered_map<const Function*, Word> function_pointers_;
   std::unordered_map<Word, const Function*> functions_;

@@ -71,7 +71,7 @@ Word Memory::constant(std::string_view bytes, const Origin& origin) {
   return start;
 }
 
-void Memory::release(Word start, const Location* at) {
+std::uint64_t Memory::release(Word start, const Location* at) {
   Block& block = block_of(start);
   if (std::exchange(block.owns_data, false))
     std::free(block.data);
@@ -80,7 +80,7 @@ void Memory::release(Word start, const Location* at) {
   block.state = at ? State::Freed : State::Vacant;
   if (!at) {
     --taken_;
-    return;
+    return block.size;
   }
   freed_.push_back(start);
   if (freed_.size() > remembered_blocks) {
@@ -88,6 +88,7 @@ void Memory::release(Word start, const Location* at) {
     freed_.pop_front();
     --taken_;
   }
+  return block.size;
 }
 
 /// Two blocks that had different places in the table still do when it doubles.
@@ -250,6 +251,11 @@ void Memory::fail_access(Access access, Word base, Word address, std::uint64_t s
              fmt::format("out of bounds: {} at offset {} of {}", action,
                          static_cast<std::int64_t>(address - block->start), describe(*block)),
              at);
+}
+
+void Memory::fail_access(Access access, Word base, Word address, std::uint64_t size,
+                         const Location& at) const {
+  fail_access(access, base, address, size, at, {});
 }
 
 void Memory::fail_advance(Word pointer, Word bytes, const Location& at) const {

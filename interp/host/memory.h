@@ -45,18 +45,19 @@ public:
   Word adopt(std::byte* bytes, std::uint64_t size, const Origin& origin);
   /// A block that cannot be written, with a copy of `bytes`.
   Word constant(std::string_view bytes, const Origin& origin);
-  /// Ends a live block. `start` is what created it returned.
-  void release(Word start, const Location* at = nullptr);
+  /// Ends a live block, and returns its size. `start` is what created it returned.
+  std::uint64_t release(Word start, const Location* at = nullptr);
 
   /// C's free and realloc. The second always gives the block a new number.
   void free(Word pointer, const Location& at);
   Word reallocate(Word pointer, std::uint64_t size, const Location& at);
 
-  /// The `size` bytes at `address`, which must lie in the block that `base` points into.
+  /// The `size` bytes at `base + displacement`, which must lie in the block that `base` points
+  /// into.
   template <Access access>
-  std::byte* bytes(Word base, Word address, std::uint64_t size, const Location& at) const {
+  std::byte* bytes(Word base, Word displacement, std::uint64_t size, const Location& at) const {
     const Block& block = block_of(base);
-    const Word offset = address - block.start;
+    const Word address = base + displacement, offset = address - block.start;
     const Word limit = access == Access::Read ? block.readable : block.writable;
     if (offset >= limit || limit - offset < size) [[unlikely]]
       fail_access(access, base, address, size, at);
@@ -64,7 +65,9 @@ public:
   }
 
   /// Whether there is a byte to read at `pointer`.
-  bool holds(Word pointer) const { return pointer - block_of(pointer).start < block_of(pointer).readable; }
+  bool holds(Word pointer) const {
+    return pointer - block_of(pointer).start < block_of(pointer).readable;
+  }
 
   /// For the library. With a size of 0, any pointer will do. `user` names who asks, for the report.
   std::byte* range(Access access, Word pointer, std::uint64_t size, const Location& at,
@@ -123,7 +126,10 @@ private:
   static std::string describe(const Block& block);
   [[noreturn]] static void fail_about(const Block& block, std::string message, const Location& at);
   [[noreturn]] void fail_access(Access access, Word base, Word address, std::uint64_t size,
-                                const Location& at, std::string_view user = {}) const;
+                                const Location& at, std::string_view user) const;
+  /// Its arguments fit in registers, which keeps the steps that call it short.
+  [[noreturn]] void fail_access(Access access, Word base, Word address, std::uint64_t size,
+                                const Location& at) const;
   [[noreturn]] void fail_advance(Word pointer, Word bytes, const Location& at) const;
 
   std::vector<Block> blocks_; ///< A power of two of them, at most half of them taken.

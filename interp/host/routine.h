@@ -1,9 +1,8 @@
-// A function as the interpreter runs it.
+// A function as the interpreter runs it: a flat list of steps over a frame of slots.
 //
-// An expression is compiled to a tree of closures, each made for one operation on one type. The
-// statements become a flat list of steps, so that `goto` and `switch` are plain jumps. A scalar
-// whose address is never taken lives in a slot of the frame; any other variable is a block of
-// Memory, and its slot holds the pointer.
+// Each step is a closure, made for one operation on one type, so nothing is looked up or tested as
+// it runs. A scalar whose address is never taken lives in a slot, and so does each intermediate
+// result. Any other variable is a block of Memory, and its slot holds the pointer.
 #pragma once
 
 #include "grammar/host/tree.h"
@@ -15,70 +14,33 @@ using Slot = std::uint32_t;
 
 // The slots that every frame has.
 constexpr Slot zero_slot = 0;
-constexpr Slot result_slot = 1;   ///< Points to where a struct is to be returned.
+constexpr Slot result_slot = 1;   ///< The result; for a struct, where the caller wants it.
 constexpr Slot variadic_slot = 2; ///< Points to the arguments that matched `...`.
 constexpr Slot first_parameter_slot = 3;
 
-/// Computes a Word. For a struct that is a pointer to it, and for a stream a ticket (see Streams).
-///
-/// Most operands are constants or slots, and these are read in line, without a call.
-class Code {
-public:
-  Code() = default;
+/// Where a step finds a value: in a slot or as a constant, which are read alike, without a branch.
+/// The value of a struct is a pointer to it, and that of a stream is a ticket (see Streams).
+struct Operand {
+  Slot slot = zero_slot;
+  Word constant = 0;
 
-  static Code constant(Word value) {
-    Code code;
-    code.constant_ = value;
-    return code;
-  }
-
-  static Code slot(Slot slot) {
-    Code code;
-    code.slot_ = slot;
-    return code;
-  }
-
-  template <class Body>
-  static Code closure(Body body) {
-    Code code;
-    code.node_.reset(new Closure<Body>(std::move(body)));
-    return code;
-  }
-
-  Word operator()(Frame frame) const { return node_ ? node_->run(frame) : frame[slot_] + constant_; }
-
-private:
-  struct Node {
-    virtual ~Node() = default;
-    virtual Word run(Frame frame) const = 0;
-  };
-
-  template <class Body>
-  struct Closure final : Node {
-    explicit Closure(Body body) : body(std::move(body)) {}
-    Word run(Frame frame) const override { return body(frame); }
-    Body body;
-  };
-
-  std::unique_ptr<const Node> node_;
-  Word constant_ = 0;
-  Slot slot_ = zero_slot;
+  Word operator()(Frame frame) const { return frame[slot] + constant; }
+  /// The same, where it lies.
+  const Word& word(Frame frame) const { return slot == zero_slot ? constant : frame[slot]; }
 };
 
-struct Step {
-  enum Action : std::uint8_t {
-    Run,
-    Set,    ///< The operand is the slot.
-    JumpIf, ///< The operand is the step to go to.
-    JumpUnless,
-    Dispatch, ///< The code gives the label to go to.
-    Return,
-  };
+constexpr Operand immediate(Word value) { return {zero_slot, value}; }
 
-  Action action;
-  std::uint32_t operand = 0;
-  Code code;
-  const Location* place = nullptr; ///< Of a jump.
+/// A step ends by calling the next, which an optimising compiler turns into a jump. So that the
+/// stack stays small under any other, a step that jumps returns its target instead.
+struct Step {
+  virtual ~Step() = default;
+  /// Returns the step to go on with, or null when the function returns.
+  virtual const Step* run(Frame frame) const = 0;
+
+  const Step* next = nullptr;
+  const Location* place = nullptr; ///< The innermost loop, or else the statement.
+  Slot result = zero_slot;         ///< Where its value goes, if it has one.
 };
 
 /// A local that must be ended with its scope: a block of memory, or a stream. Its slot holds 0
@@ -89,22 +51,21 @@ struct Local {
   const Type* type;
   Slot slot;
   Slot bytes = 0; ///< Where a small block lies in the frame itself; 0 for the others.
-  std::uint32_t scope = 0;
+  /// Scopes are numbered as they begin. These are its own, and the last one within that.
+  std::uint32_t first_scope = 0, last_scope = UINT32_MAX;
 };
 
-struct Arguments;
-using LibraryFunction = Word (*)(Arguments&);
+struct LibraryEntry;
 
 struct Routine {
   const Function* function;
-  LibraryFunction built_in = nullptr;
+  const LibraryEntry* built_in = nullptr;
 
-  std::vector<Step> steps;           ///< None until the first call.
-  std::vector<std::uint32_t> labels; ///< The step that each stands before.
-  std::deque<Local> locals;
+  std::vector<std::unique_ptr<Step>> steps; ///< None until the first call.
+  std::deque<const Step*> labels;           ///< The step that each stands before.
+  std::vector<Local> locals;
+  std::vector<Slot> variables; ///< These start at 0, so that no run differs from another.
   Slot frame_slots = first_parameter_slot;
-  std::uint64_t array_bytes = 0; ///< What one call takes outside its frame.
-  std::uint64_t active_calls = 0;
 };
 
 } // namespace brooksim::host

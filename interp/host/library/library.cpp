@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-
 namespace brooksim::host {
 
 LibraryState::LibraryState() {
@@ -19,7 +17,8 @@ LibraryState::~LibraryState() {
 std::FILE* Arguments::file(std::size_t i) const {
   const auto found = machine.library.files.find(values[i].word);
   if (found == machine.library.files.end())
-    machine.memory.fail(fmt::format("{} needs an open file, but is given", name), values[i].word, site);
+    machine.memory.fail(fmt::format("{} needs an open file, but is given", name), values[i].word,
+                        site);
   return found->second;
 }
 
@@ -39,7 +38,7 @@ std::vector<Value> Arguments::variadic(std::size_t i) const {
   std::vector<Value> rest;
   for (Word next = values[i].word; machine.memory.holds(next); next += sizeof(VariadicArgument)) {
     const auto argument = load<VariadicArgument>(next);
-    rest.push_back({argument.word, argument.kind <= Kind::Double     ? basic(argument.kind)
+    rest.push_back({argument.word, argument.kind <= Kind::Double    ? basic(argument.kind)
                                    : argument.kind == Kind::Pointer ? &pointer
                                                                     : basic(Kind::Void)});
   }
@@ -57,25 +56,13 @@ std::uint64_t total_bytes(std::uint64_t count, std::uint64_t size) {
 
 const LibraryEntry* find_in_library(std::string_view name) {
   const std::string wanted = fmt::format(" {}(", name);
-  for (const Library library : {stream_library(), stdio_library(), stdlib_library(), string_library(),
-                                math_library(), time_library(), windows_library()})
+  for (const Library library :
+       {stream_library(), stdio_library(), stdlib_library(), string_library(), math_library(),
+        time_library(), windows_library()})
     for (const LibraryEntry& entry : library)
       if (entry.prototype.find(wanted) != std::string_view::npos)
         return &entry;
   return nullptr;
-}
-
-Word call_library(Machine& machine, const Routine& callee, std::span<const Value> values, Word result,
-                  const Location& site) {
-  Arguments arguments{machine, callee.function->name, values, result, site};
-  machine.pass(site);
-  errno = machine.library.error_number;
-  const Word returned = callee.built_in(arguments);
-  machine.library.error_number = errno;
-  for (const Value& value : values)
-    if (value.type->is(Kind::Stream))
-      machine.streams.take(value.word);
-  return returned;
 }
 
 void run_exit_handlers(Machine& machine, const Location& site) {

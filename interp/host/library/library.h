@@ -24,10 +24,9 @@ struct LibraryState {
   std::unordered_map<Word, std::FILE*> files;
   std::array<Word, 3> standard_files{};
   std::vector<Word> exit_handlers;
-  Word next_token = 0;  ///< Of strtok.
-  Word broken_time = 0; ///< What localtime and gmtime return.
-  int error_number = 0;
-  Word error_pointer = 0; ///< To `error_number`.
+  Word next_token = 0;    ///< Of strtok.
+  Word broken_time = 0;   ///< What localtime and gmtime return.
+  Word error_pointer = 0; ///< To the `errno` of the program's thread.
 
   // The program has generators of its own, since an engine's libraries may use the process's.
   random_data random{};
@@ -93,7 +92,9 @@ std::uint64_t total_bytes(std::uint64_t count, std::uint64_t size);
 struct LibraryEntry {
   /// See Checker::library_type for the types. There is one space after each comma.
   std::string_view prototype;
-  LibraryFunction function;
+  Word (*function)(Arguments&);
+  /// A shorter way to call it, for a function of one or two numbers.
+  Word (*of_numbers)(Word, Word) = nullptr;
 };
 
 using Library = std::span<const LibraryEntry>;
@@ -110,15 +111,25 @@ Library windows_library();
 const LibraryEntry* find_in_library(std::string_view name);
 
 /// The values have the parameters' types. Streams among them are handed back.
-Word call_library(Machine& machine, const Routine& callee, std::span<const Value> values, Word result,
-                  const Location& site);
+inline Word call_library(Machine& machine, const Routine& callee, std::span<const Value> values,
+                         Word result, const Location& site) {
+  Arguments arguments{machine, callee.function->name, values, result, site};
+  machine.pass(site);
+  const Word returned = callee.built_in->function(arguments);
+  for (const Value& value : values)
+    if (value.type->is(Kind::Stream))
+      machine.streams.take(value.word);
+  return returned;
+}
 
 void run_exit_handlers(Machine& machine, const Location& site);
 
 /// What printf would write.
-std::string print_format(const Arguments& call, std::string_view format, std::span<const Value> values);
+std::string print_format(const Arguments& call, std::string_view format,
+                         std::span<const Value> values);
 
 /// As fscanf.
-int scan_format(const Arguments& call, std::FILE* file, std::string_view format, std::span<const Value> values);
+int scan_format(const Arguments& call, std::FILE* file, std::string_view format,
+                std::span<const Value> values);
 
 } // namespace brooksim::host

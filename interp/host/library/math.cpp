@@ -6,19 +6,22 @@
 namespace brooksim::host {
 namespace {
 
-/// Calls a function whose parameters are all numbers.
-template <class Signature, Signature* function>
-struct Forward;
+template <class Result, class A, Result (*function)(A)>
+constexpr LibraryEntry of_one(std::string_view prototype) {
+  return {prototype, [](Arguments& a) { return to_word(function(a.get<A>(0))); },
+          [](Word a, Word) { return to_word(function(from_word<A>(a))); }};
+}
 
-template <class Result, class... Parameters, Result (*function)(Parameters...)>
-struct Forward<Result(Parameters...), function> {
-  static Word call(Arguments& a) { return unpack(a, std::index_sequence_for<Parameters...>{}); }
+template <class A, class B, A (*function)(A, B)>
+constexpr LibraryEntry of_two(std::string_view prototype) {
+  return {prototype, [](Arguments& a) { return to_word(function(a.get<A>(0), a.get<B>(1))); },
+          [](Word a, Word b) { return to_word(function(from_word<A>(a), from_word<B>(b))); }};
+}
 
-  template <std::size_t... i>
-  static Word unpack(Arguments& a, std::index_sequence<i...>) {
-    return to_word(function(a.get<Parameters>(i)...));
-  }
-};
+template <class T>
+Word fused(Arguments& a) {
+  return to_word(std::fma(a.get<T>(0), a.get<T>(1), a.get<T>(2)));
+}
 
 /// frexp and modf, which return a second result through a pointer.
 template <class T, class Second, T (*function)(T, Second*)>
@@ -38,7 +41,8 @@ double any_number(const Arguments& a) {
 
 /// A float may be subnormal where the same double is not.
 int classify(const Arguments& a) {
-  return a.values[0].type->is(Kind::Float) ? std::fpclassify(a.get<float>(0)) : std::fpclassify(any_number(a));
+  return a.values[0].type->is(Kind::Float) ? std::fpclassify(a.get<float>(0))
+                                           : std::fpclassify(any_number(a));
 }
 
 Word is_nan(Arguments& a) { return classify(a) == FP_NAN; }
@@ -46,16 +50,16 @@ Word is_finite(Arguments& a) { return std::isfinite(any_number(a)); }
 
 // Each function comes for double, for float with an `f`, and for long double with an `l`.
 // clang-format off
-#define ENTRY(spelling, result, name, parameters) \
-  {#result " " spelling #parameters, Forward<result parameters, ::name>::call}
-#define FAMILY(name, result, parameters, float_result, float_parameters) \
-  ENTRY(#name, result, name, parameters), \
-  ENTRY(#name "l", result, name, parameters), \
-  ENTRY(#name "f", float_result, name##f, float_parameters)
-#define UNARY(name) FAMILY(name, double, (double), float, (float))
-#define BINARY(name) FAMILY(name, double, (double, double), float, (float, float))
+#define UNARY(name) \
+  of_one<double, double, ::name>("double " #name "(double)"), \
+  of_one<double, double, ::name>("double " #name "l(double)"), \
+  of_one<float, float, ::name##f>("float " #name "f(float)")
+#define BINARY(name) \
+  of_two<double, double, ::name>("double " #name "(double, double)"), \
+  of_two<double, double, ::name>("double " #name "l(double, double)"), \
+  of_two<float, float, ::name##f>("float " #name "f(float, float)")
 
-const LibraryEntry entries[] = {
+const LibraryEntry math_entries[] = {
     UNARY(sqrt), UNARY(cbrt), UNARY(fabs), BINARY(pow), BINARY(hypot),
     UNARY(sin), UNARY(cos), UNARY(tan), UNARY(asin), UNARY(acos), UNARY(atan), BINARY(atan2),
     UNARY(sinh), UNARY(cosh), UNARY(tanh), UNARY(asinh), UNARY(acosh), UNARY(atanh),
@@ -65,15 +69,21 @@ const LibraryEntry entries[] = {
     UNARY(floor), UNARY(ceil), UNARY(trunc), UNARY(round), UNARY(rint), UNARY(nearbyint),
     BINARY(fmod), BINARY(remainder), BINARY(fmin), BINARY(fmax), BINARY(fdim),
     BINARY(copysign), BINARY(nextafter),
-    FAMILY(fma, double, (double, double, double), float, (float, float, float)),
-    FAMILY(ldexp, double, (double, int), float, (float, int)),
-    FAMILY(scalbn, double, (double, int), float, (float, int)),
-    FAMILY(ilogb, int, (double), int, (float)),
-    FAMILY(lround, long, (double), long, (float)),
-    FAMILY(lrint, long, (double), long, (float)),
-    ENTRY("llround", long, lround, (double)),
-    ENTRY("llrint", long, lrint, (double)),
     // clang-format on
+    of_two<double, int, ::ldexp>("double ldexp(double, int)"),
+    of_two<float, int, ::ldexpf>("float ldexpf(float, int)"),
+    of_two<double, int, ::scalbn>("double scalbn(double, int)"),
+    of_two<float, int, ::scalbnf>("float scalbnf(float, int)"),
+    of_one<int, double, ::ilogb>("int ilogb(double)"),
+    of_one<int, float, ::ilogbf>("int ilogbf(float)"),
+    of_one<long, double, ::lround>("long lround(double)"),
+    of_one<long, double, ::lround>("long llround(double)"),
+    of_one<long, float, ::lroundf>("long lroundf(float)"),
+    of_one<long, double, ::lrint>("long lrint(double)"),
+    of_one<long, double, ::lrint>("long llrint(double)"),
+    of_one<long, float, ::lrintf>("long lrintf(float)"),
+    {"double fma(double, double, double)", fused<double>},
+    {"float fmaf(float, float, float)", fused<float>},
     {"double frexp(double, int*)", split<double, int, ::frexp>},
     {"float frexpf(float, int*)", split<float, int, ::frexpf>},
     {"double modf(double, double*)", split<double, double, ::modf>},
@@ -94,6 +104,6 @@ const LibraryEntry entries[] = {
 
 } // namespace
 
-Library math_library() { return entries; }
+Library math_library() { return math_entries; }
 
 } // namespace brooksim::host

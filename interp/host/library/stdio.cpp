@@ -7,12 +7,15 @@
 namespace brooksim::host {
 namespace {
 
-bool is_standard(const std::FILE* file) { return file == stdin || file == stdout || file == stderr; }
+bool is_standard(const std::FILE* file) {
+  return file == stdin || file == stdout || file == stderr;
+}
 
 Word add_file(Arguments& a, std::FILE* file) {
   if (!file)
     return 0;
-  const Word pointer = a.machine.memory.adopt(nullptr, 0, {Storage::File, "", is_standard(file) ? nullptr : &a.site});
+  const Word pointer = a.machine.memory.adopt(
+      nullptr, 0, {Storage::File, "", is_standard(file) ? nullptr : &a.site});
   a.machine.library.files[pointer] = file;
   return pointer;
 }
@@ -42,7 +45,8 @@ Word write_text(std::FILE* file, std::string_view text) {
 /// The format is argument `i`, and its values follow it, or are in the va_list that does.
 template <bool from_list>
 std::string formatted(Arguments& a, std::size_t i) {
-  return from_list ? print_format(a, a.text(i), a.variadic(i + 1)) : print_format(a, a.text(i), a.values.subspan(i + 1));
+  return from_list ? print_format(a, a.text(i), a.variadic(i + 1))
+                   : print_format(a, a.text(i), a.values.subspan(i + 1));
 }
 
 template <bool from_list>
@@ -90,7 +94,7 @@ Word get_unbounded_line(Arguments& a) {
 Word get_character(Arguments& a) { return to_word(std::fgetc(a.file(0))); }
 Word put_character(Arguments& a) { return to_word(std::fputc(a.integer(0), a.file(1))); }
 
-const LibraryEntry entries[] = {
+const LibraryEntry stdio_entries[] = {
     {"FILE* __standard_file(int)", standard_file},
     {"FILE* fopen(const char*, const char*)",
      [](Arguments& a) { return add_file(a, std::fopen(a.c_str(0), a.c_str(1))); }},
@@ -98,9 +102,12 @@ const LibraryEntry entries[] = {
      [](Arguments& a) { return std::freopen(a.c_str(0), a.c_str(1), a.file(2)) ? a[2] : 0; }},
     {"FILE* tmpfile()", [](Arguments& a) { return add_file(a, std::tmpfile()); }},
     {"int fclose(FILE*)", close_file},
-    {"int fflush(FILE*)", [](Arguments& a) { return to_word(std::fflush(a[0] ? a.file(0) : nullptr)); }},
+    {"int fflush(FILE*)",
+     [](Arguments& a) { return to_word(std::fflush(a[0] ? a.file(0) : nullptr)); }},
     {"void setbuf(FILE*, char*)",
-     [](Arguments& a) { return to_word(std::setvbuf(a.file(0), nullptr, a[1] ? _IOFBF : _IONBF, 0)); }},
+     [](Arguments& a) {
+       return to_word(std::setvbuf(a.file(0), nullptr, a[1] ? _IOFBF : _IONBF, 0));
+     }},
     {"int setvbuf(FILE*, char*, int, size_t)",
      [](Arguments& a) { return to_word(std::setvbuf(a.file(0), nullptr, a.integer(2), 0)); }},
     {"int remove(const char*)", [](Arguments& a) { return to_word(std::remove(a.c_str(0))); }},
@@ -108,10 +115,14 @@ const LibraryEntry entries[] = {
     {"int rename(const char*, const char*)",
      [](Arguments& a) { return to_word(std::rename(a.c_str(0), a.c_str(1))); }},
 
-    {"int printf(const char*, ...)", [](Arguments& a) { return write_text(stdout, formatted<false>(a, 0)); }},
-    {"int vprintf(const char*, void*)", [](Arguments& a) { return write_text(stdout, formatted<true>(a, 0)); }},
-    {"int fprintf(FILE*, const char*, ...)", [](Arguments& a) { return write_text(a.file(0), formatted<false>(a, 1)); }},
-    {"int vfprintf(FILE*, const char*, void*)", [](Arguments& a) { return write_text(a.file(0), formatted<true>(a, 1)); }},
+    {"int printf(const char*, ...)",
+     [](Arguments& a) { return write_text(stdout, formatted<false>(a, 0)); }},
+    {"int vprintf(const char*, void*)",
+     [](Arguments& a) { return write_text(stdout, formatted<true>(a, 0)); }},
+    {"int fprintf(FILE*, const char*, ...)",
+     [](Arguments& a) { return write_text(a.file(0), formatted<false>(a, 1)); }},
+    {"int vfprintf(FILE*, const char*, void*)",
+     [](Arguments& a) { return write_text(a.file(0), formatted<true>(a, 1)); }},
     {"int sprintf(char*, const char*, ...)", print_to_string<false>},
     {"int vsprintf(char*, const char*, void*)", print_to_string<true>},
     {"int snprintf(char*, size_t, const char*, ...)", print_to_buffer<false>},
@@ -120,26 +131,34 @@ const LibraryEntry entries[] = {
     {"int vsnprintf(char*, size_t, const char*, void*)", print_to_buffer<true>},
     {"int scanf(const char*, ...)", [](Arguments& a) { return scan<false>(a, stdin, 0); }},
     {"int vscanf(const char*, void*)", [](Arguments& a) { return scan<true>(a, stdin, 0); }},
-    {"int fscanf(FILE*, const char*, ...)", [](Arguments& a) { return scan<false>(a, a.file(0), 1); }},
-    {"int vfscanf(FILE*, const char*, void*)", [](Arguments& a) { return scan<true>(a, a.file(0), 1); }},
+    {"int fscanf(FILE*, const char*, ...)",
+     [](Arguments& a) { return scan<false>(a, a.file(0), 1); }},
+    {"int vfscanf(FILE*, const char*, void*)",
+     [](Arguments& a) { return scan<true>(a, a.file(0), 1); }},
     {"int sscanf(const char*, const char*, ...)", scan_string<false>},
     {"int vsscanf(const char*, const char*, void*)", scan_string<true>},
 
     {"int getchar()", [](Arguments&) { return to_word(std::getchar()); }},
     {"int getc(FILE*)", get_character},
     {"int fgetc(FILE*)", get_character},
-    {"int ungetc(int, FILE*)", [](Arguments& a) { return to_word(std::ungetc(a.integer(0), a.file(1))); }},
+    {"int ungetc(int, FILE*)",
+     [](Arguments& a) { return to_word(std::ungetc(a.integer(0), a.file(1))); }},
     {"char* fgets(char*, int, FILE*)", get_line},
     {"char* gets(char*)", get_unbounded_line},
     {"int putchar(int)", [](Arguments& a) { return to_word(std::putchar(a.integer(0))); }},
     {"int putc(int, FILE*)", put_character},
     {"int fputc(int, FILE*)", put_character},
     {"int puts(const char*)", [](Arguments& a) { return to_word(std::puts(a.c_str(0))); }},
-    {"int fputs(const char*, FILE*)", [](Arguments& a) { return to_word(std::fputs(a.c_str(0), a.file(1))); }},
+    {"int fputs(const char*, FILE*)",
+     [](Arguments& a) { return to_word(std::fputs(a.c_str(0), a.file(1))); }},
     {"size_t fread(void*, size_t, size_t, FILE*)",
-     [](Arguments& a) { return std::fread(a.writable(a[0], total_bytes(a[1], a[2])), a[1], a[2], a.file(3)); }},
+     [](Arguments& a) {
+       return std::fread(a.writable(a[0], total_bytes(a[1], a[2])), a[1], a[2], a.file(3));
+     }},
     {"size_t fwrite(const void*, size_t, size_t, FILE*)",
-     [](Arguments& a) { return std::fwrite(a.readable(a[0], total_bytes(a[1], a[2])), a[1], a[2], a.file(3)); }},
+     [](Arguments& a) {
+       return std::fwrite(a.readable(a[0], total_bytes(a[1], a[2])), a[1], a[2], a.file(3));
+     }},
 
     {"int fseek(FILE*, long, int)",
      [](Arguments& a) { return to_word(std::fseek(a.file(0), a.get<long>(1), a.integer(2))); }},
@@ -173,6 +192,6 @@ const LibraryEntry entries[] = {
 
 } // namespace
 
-Library stdio_library() { return entries; }
+Library stdio_library() { return stdio_entries; }
 
 } // namespace brooksim::host

@@ -58,7 +58,8 @@ Word sort(Arguments& a) {
     auto& [call, comparison, failure] = *static_cast<Context*>(untyped);
     try {
       if (!failure)
-        return compare(call, comparison, *static_cast<const Word*>(first), *static_cast<const Word*>(second));
+        return compare(call, comparison, *static_cast<const Word*>(first),
+                       *static_cast<const Word*>(second));
     } catch (...) {
       failure = std::current_exception();
     }
@@ -109,7 +110,8 @@ Word divide(Arguments& a) {
   if (a[1] == 0)
     fault(a.site, "division by zero");
   const auto apply = [&](BinaryOp op) {
-    return from_word<T>(with_integer_operation<T>(op, [&](auto operation) -> Word { return operation(a[0], a[1]); }));
+    return from_word<T>(with_integer_operation<T>(
+        op, [&](auto operation) -> Word { return operation(a[0], a[1]); }));
   };
   return a.store(a.result, std::array{apply(BinaryOp::Divide), apply(BinaryOp::Remainder)});
 }
@@ -120,7 +122,9 @@ Word next_random(Arguments& a) {
   return to_word(value);
 }
 
-Word seed_random(Arguments& a) { return to_word(srandom_r(a.get<unsigned>(0), &a.machine.library.random)); }
+Word seed_random(Arguments& a) {
+  return to_word(srandom_r(a.get<unsigned>(0), &a.machine.library.random));
+}
 
 template <class T, int (*generate)(drand48_data*, T*)>
 Word next_random48(Arguments& a) {
@@ -132,8 +136,8 @@ Word next_random48(Arguments& a) {
 Word errno_location(Arguments& a) {
   LibraryState& state = a.machine.library;
   if (state.error_pointer == 0)
-    state.error_pointer = a.machine.memory.adopt(reinterpret_cast<std::byte*>(&state.error_number),
-                                                 sizeof state.error_number, {Storage::Static, "errno"});
+    state.error_pointer = a.machine.memory.adopt(reinterpret_cast<std::byte*>(&errno), sizeof errno,
+                                                 {Storage::Static, "errno"});
   return state.error_pointer;
 }
 
@@ -154,14 +158,18 @@ Word next_argument(Arguments& a) {
   return wanted->is(Kind::Record) ? given.word : current;
 }
 
-const LibraryEntry entries[] = {
+const LibraryEntry stdlib_entries[] = {
     {"void* malloc(size_t)", [](Arguments& a) { return allocate(a, a[0]); }},
-    {"void* calloc(size_t, size_t)", [](Arguments& a) { return allocate(a, total_bytes(a[0], a[1])); }},
-    {"void* realloc(void*, size_t)", [](Arguments& a) { return a.machine.memory.reallocate(a[0], a[1], a.site); }},
+    {"void* calloc(size_t, size_t)",
+     [](Arguments& a) { return allocate(a, total_bytes(a[0], a[1])); }},
+    {"void* realloc(void*, size_t)",
+     [](Arguments& a) { return a.machine.memory.reallocate(a[0], a[1], a.site); }},
     {"void free(void*)", release},
     {"void* memalign(size_t, size_t)", [](Arguments& a) { return allocate(a, a[1]); }},
     {"int posix_memalign(void**, size_t, size_t)",
-     [](Arguments& a) { return to_word(a.load<Word>(a.store(a[0], allocate(a, a[2]))) ? 0 : ENOMEM); }},
+     [](Arguments& a) {
+       return to_word(a.load<Word>(a.store(a[0], allocate(a, a[2]))) ? 0 : ENOMEM);
+     }},
     {"void* _aligned_malloc(size_t, size_t)", [](Arguments& a) { return allocate(a, a[0]); }},
     {"void _aligned_free(void*)", release},
 
@@ -179,7 +187,9 @@ const LibraryEntry entries[] = {
      }},
     {"void abort()", [](Arguments& a) -> Word { abort_program(a, "the program called abort"); }},
     {"void __assertion_failed(const char*)",
-     [](Arguments& a) -> Word { abort_program(a, fmt::format("assertion failed: {}", a.text(0))); }},
+     [](Arguments& a) -> Word {
+       abort_program(a, fmt::format("assertion failed: {}", a.text(0)));
+     }},
     {"char* getenv(const char*)", [](Arguments& a) { return a.constant(std::getenv(a.c_str(0))); }},
     {"int* __errno_location()", errno_location},
     {"void* __next_argument(void*, any)", next_argument},
@@ -190,7 +200,8 @@ const LibraryEntry entries[] = {
     {"int atoi(const char*)", [](Arguments& a) { return wrap<int>(parse_long(a)); }},
     {"long atol(const char*)", parse_long},
     {"long atoll(const char*)", parse_long},
-    {"double atof(const char*)", [](Arguments& a) { return to_word(std::strtod(a.c_str(0), nullptr)); }},
+    {"double atof(const char*)",
+     [](Arguments& a) { return to_word(std::strtod(a.c_str(0), nullptr)); }},
     {"long strtol(const char*, char**, int)", parse_number<strtol, 2>},
     {"long strtoll(const char*, char**, int)", parse_number<strtol, 2>},
     {"size_t strtoul(const char*, char**, int)", parse_number<strtoul, 2>},
@@ -213,11 +224,12 @@ const LibraryEntry entries[] = {
     {"double drand48()", next_random48<double, drand48_r>},
     {"long lrand48()", next_random48<long, lrand48_r>},
     {"long mrand48()", next_random48<long, mrand48_r>},
-    {"void srand48(long)", [](Arguments& a) { return to_word(srand48_r(a.get<long>(0), &a.machine.library.random48)); }},
+    {"void srand48(long)",
+     [](Arguments& a) { return to_word(srand48_r(a.get<long>(0), &a.machine.library.random48)); }},
 };
 
 } // namespace
 
-Library stdlib_library() { return entries; }
+Library stdlib_library() { return stdlib_entries; }
 
 } // namespace brooksim::host

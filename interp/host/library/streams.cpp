@@ -11,11 +11,13 @@ namespace {
 std::byte* host_buffer(const Arguments& a, Access access) {
   const Stream& stream = a.stream(0);
   try {
-    return a[1] == 0 ? nullptr : a.machine.memory.range(access, a[1], stream.size_in_bytes(), a.site, a.name);
+    return a[1] == 0 ? nullptr
+                     : a.machine.memory.range(access, a[1], stream.size_in_bytes(), a.site, a.name);
   } catch (Fault& fault) {
     const StreamInfo& info = stream.info();
-    fault.diagnostic.notes.push_back({info.declaration, fmt::format("the stream '{}' has {} elements of {}", info.name,
-                                                                    info.shape.count(), info.element.name)});
+    fault.diagnostic.notes.push_back(
+        {info.declaration, fmt::format("the stream '{}' has {} elements of {}", info.name,
+                                       info.shape.count(), info.element.name)});
     throw;
   }
 }
@@ -35,9 +37,13 @@ std::vector<std::uint32_t> corner(const Arguments& a, std::size_t i, unsigned ra
   const Type* type = a.values[i].type;
   if (type->is(Kind::Pointer) && a[i] == 0)
     return {};
-  const std::size_t given = type->is(Kind::Pointer) ? rank : type->is(Kind::Record) ? type->record->fields.size() : 1;
+  const std::size_t given = type->is(Kind::Pointer)  ? rank
+                            : type->is(Kind::Record) ? type->record->fields.size()
+                                                     : 1;
   if (given < rank)
-    fault(a.site, fmt::format("the stream has {} axes, so each corner of a domain needs {} numbers", rank, rank),
+    fault(a.site,
+          fmt::format("the stream has {} axes, so each corner of a domain needs {} numbers", rank,
+                      rank),
           fmt::format("write int{}(x, y, ...)", rank));
   if (type->is_integer())
     return {a.get<std::uint32_t>(i)};
@@ -59,7 +65,7 @@ Word finish(Arguments& a) {
   return 1;
 }
 
-const LibraryEntry entries[] = {
+const LibraryEntry stream_entries[] = {
     {"void streamRead(stream, const void*)", read_stream},
     {"void streamWrite(stream, void*)", write_stream},
     {"void .read(stream, const void*, ...)", read_stream},
@@ -71,19 +77,26 @@ const LibraryEntry entries[] = {
      }},
     {"stream .domain(stream, any, any)", domain},
     {"stream .execDomain(stream, int)",
-     [](Arguments& a) { return a.machine.streams.add(a.stream(0).exec_domain(a.integer(1), a.site)); }},
-    {"int .error(stream)", [](Arguments& a) { return static_cast<Word>(a.stream(0).take_error()); }},
-    {"const char* .errorLog(stream)", [](Arguments& a) { return a.constant(a.stream(0).take_error_log()); }},
+     [](Arguments& a) {
+       return a.machine.streams.add(a.stream(0).exec_domain(a.integer(1), a.site));
+     }},
+    {"int .error(stream)",
+     [](Arguments& a) { return static_cast<Word>(a.stream(0).take_error()); }},
+    {"const char* .errorLog(stream)",
+     [](Arguments& a) { return a.constant(a.stream(0).take_error_log()); }},
     {"bool .finish(stream)", finish},
     {"bool .isSync(stream)", [](Arguments&) { return Word{1}; }},
 
     {"void streamPrint(stream, ...)",
-     [](Arguments& a) { return to_word(std::fputs(format_stream(a.stream(0), a.site).c_str(), stdout)); }},
-    {"float4 streamSize(stream)", [](Arguments& a) { return a.store(a.result, stream_size(a.stream(0), a.site)); }},
+     [](Arguments& a) {
+       return to_word(std::fputs(format_stream(a.stream(0), a.site).c_str(), stdout));
+     }},
+    {"float4 streamSize(stream)",
+     [](Arguments& a) { return a.store(a.result, stream_size(a.stream(0), a.site)); }},
 };
 
 } // namespace
 
-Library stream_library() { return entries; }
+Library stream_library() { return stream_entries; }
 
 } // namespace brooksim::host

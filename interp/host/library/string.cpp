@@ -43,7 +43,8 @@ Word duplicate(Arguments& a, std::string_view text) {
 Word find_byte(Arguments& a) {
   if (a[2] == 0)
     return 0;
-  const std::size_t found = a.machine.memory.rest(a[0], a.site, a.name).substr(0, a[2]).find(a.get<char>(1));
+  const std::size_t found =
+      a.machine.memory.rest(a[0], a.site, a.name).substr(0, a[2]).find(a.get<char>(1));
   if (found == std::string_view::npos)
     a.readable(a[0], a[2]);
   return at_offset(a, found);
@@ -84,7 +85,7 @@ Word change_case(Arguments& a) {
   return a[0] <= UINT8_MAX ? to_word(change(a.integer(0))) : a[0];
 }
 
-const LibraryEntry entries[] = {
+const LibraryEntry string_entries[] = {
     {"void* memcpy(void*, const void*, size_t)", move_bytes},
     {"void* memmove(void*, const void*, size_t)", move_bytes},
     {"void* memset(void*, int, size_t)",
@@ -98,18 +99,23 @@ const LibraryEntry entries[] = {
        return Word{};
      }},
     {"int memcmp(const void*, const void*, size_t)",
-     [](Arguments& a) { return to_word(std::memcmp(a.readable(a[0], a[2]), a.readable(a[1], a[2]), a[2])); }},
+     [](Arguments& a) {
+       return to_word(std::memcmp(a.readable(a[0], a[2]), a.readable(a[1], a[2]), a[2]));
+     }},
     {"void* memchr(const void*, int, size_t)", find_byte},
 
     {"size_t strlen(const char*)", [](Arguments& a) { return a.text(0).size(); }},
     {"size_t strnlen(const char*, size_t)", [](Arguments& a) { return a.text(0, a[1]).size(); }},
-    {"char* strcpy(char*, const char*)", [](Arguments& a) { return a.store_string(a[0], a.text(1)); }},
+    {"char* strcpy(char*, const char*)",
+     [](Arguments& a) { return a.store_string(a[0], a.text(1)); }},
     {"char* strncpy(char*, const char*, size_t)", copy_padded},
     {"char* strcat(char*, const char*)", [](Arguments& a) { return append(a, a.text(1)); }},
-    {"char* strncat(char*, const char*, size_t)", [](Arguments& a) { return append(a, a.text(1, a[2])); }},
+    {"char* strncat(char*, const char*, size_t)",
+     [](Arguments& a) { return append(a, a.text(1, a[2])); }},
     {"char* strdup(const char*)", [](Arguments& a) { return duplicate(a, a.text(0)); }},
     {"char* _strdup(const char*)", [](Arguments& a) { return duplicate(a, a.text(0)); }},
-    {"char* strndup(const char*, size_t)", [](Arguments& a) { return duplicate(a, a.text(0, a[1])); }},
+    {"char* strndup(const char*, size_t)",
+     [](Arguments& a) { return duplicate(a, a.text(0, a[1])); }},
 
     {"int strcmp(const char*, const char*)", compare_strings<strcmp>},
     {"int strcoll(const char*, const char*)", compare_strings<strcmp>},
@@ -120,12 +126,18 @@ const LibraryEntry entries[] = {
     {"int strncasecmp(const char*, const char*, size_t)", compare_prefixes<strncasecmp>},
     {"int _strnicmp(const char*, const char*, size_t)", compare_prefixes<strncasecmp>},
 
-    {"char* strchr(const char*, int)", [](Arguments& a) { return at_offset(a, with_zero(a.text(0)).find(a.get<char>(1))); }},
-    {"char* strrchr(const char*, int)", [](Arguments& a) { return at_offset(a, with_zero(a.text(0)).rfind(a.get<char>(1))); }},
-    {"char* strstr(const char*, const char*)", [](Arguments& a) { return at_offset(a, a.text(0).find(a.text(1))); }},
-    {"char* strpbrk(const char*, const char*)", [](Arguments& a) { return at_offset(a, a.text(0).find_first_of(a.text(1))); }},
-    {"size_t strspn(const char*, const char*)", [](Arguments& a) { return std::strspn(a.c_str(0), a.c_str(1)); }},
-    {"size_t strcspn(const char*, const char*)", [](Arguments& a) { return std::strcspn(a.c_str(0), a.c_str(1)); }},
+    {"char* strchr(const char*, int)",
+     [](Arguments& a) { return at_offset(a, with_zero(a.text(0)).find(a.get<char>(1))); }},
+    {"char* strrchr(const char*, int)",
+     [](Arguments& a) { return at_offset(a, with_zero(a.text(0)).rfind(a.get<char>(1))); }},
+    {"char* strstr(const char*, const char*)",
+     [](Arguments& a) { return at_offset(a, a.text(0).find(a.text(1))); }},
+    {"char* strpbrk(const char*, const char*)",
+     [](Arguments& a) { return at_offset(a, a.text(0).find_first_of(a.text(1))); }},
+    {"size_t strspn(const char*, const char*)",
+     [](Arguments& a) { return std::strspn(a.c_str(0), a.c_str(1)); }},
+    {"size_t strcspn(const char*, const char*)",
+     [](Arguments& a) { return std::strcspn(a.c_str(0), a.c_str(1)); }},
     {"char* strtok(char*, const char*)", next_token},
     {"char* strerror(int)", [](Arguments& a) { return a.constant(std::strerror(a.integer(0))); }},
 
@@ -148,6 +160,6 @@ const LibraryEntry entries[] = {
 
 } // namespace
 
-Library string_library() { return entries; }
+Library string_library() { return string_entries; }
 
 } // namespace brooksim::host

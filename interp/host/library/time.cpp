@@ -45,7 +45,7 @@ Word format_time(Arguments& a) {
   return std::strftime(a.writable(a[0], a[1]), a[1], format.c_str(), &time);
 }
 
-const LibraryEntry entries[] = {
+const LibraryEntry time_entries[] = {
     {"long clock()", [](Arguments&) { return to_word(std::clock()); }},
     {"long time(long*)",
      [](Arguments& a) {
@@ -68,7 +68,8 @@ const LibraryEntry entries[] = {
        a.store(a[1], now);
        return to_word(status);
      }},
-    {"double difftime(long, long)", [](Arguments& a) { return to_word(std::difftime(a.get<long>(0), a.get<long>(1))); }},
+    {"double difftime(long, long)",
+     [](Arguments& a) { return to_word(std::difftime(a.get<long>(0), a.get<long>(1))); }},
     {"tm* localtime(const long*)", break_down<localtime_r>},
     {"tm* gmtime(const long*)", break_down<gmtime_r>},
     {"long mktime(tm*)", make_time},
@@ -76,7 +77,8 @@ const LibraryEntry entries[] = {
     {"char* asctime(const tm*)",
      [](Arguments& a) {
        const std::tm time = load_time(a, a[0]);
-       return a.constant(std::asctime(&time)); // NOLINT(bugprone-unsafe-functions): it is asked for.
+       return a.constant(
+           std::asctime(&time)); // NOLINT(bugprone-unsafe-functions): it is asked for.
      }},
     {"char* ctime(const long*)",
      [](Arguments& a) {
@@ -89,6 +91,6 @@ const LibraryEntry entries[] = {
 
 } // namespace
 
-Library time_library() { return entries; }
+Library time_library() { return time_entries; }
 
 } // namespace brooksim::host
