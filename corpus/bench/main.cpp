@@ -1,0 +1,107 @@
+// The benchmark's command line. docs/performance.md has its results and method.
+
+#include "corpus/bench/bench.h"
+#include "corpus/bench/programs.h"
+#include "sim/jit/jit_engine.h"
+
+#include <fmt/core.h>
+#include <getopt.h>
+#include <oneapi/tbb/info.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace brooksim::bench {
+namespace {
+
+struct Section {
+  std::string_view name;
+  void (*run)(const Settings&);
+};
+
+constexpr std::array sections{
+    Section{"kernels", compare_kernels},
+    Section{"bandwidth", measure_bandwidth},
+    Section{"overheads", measure_overheads},
+};
+
+[[noreturn]] void refuse(const std::string& why) {
+  std::string names;
+  for (const Section& section : sections)
+    names += fmt::format(" {}", section.name);
+  names += "\nprograms:";
+  for (const Program& program : all_programs())
+    names += fmt::format(" {}", program.name);
+  throw Error(why, "usage: bench [OPTION]... [SECTION | PROGRAM]...\n"
+                   "  --threads N  for every side; the default is one a core\n"
+                   "  --check      compare results at small sizes, and time nothing\n"
+                   "  --reference  compare with the reference engine at full size too\n"
+                   "  --quick      of the programs, time only the fast engine\nsections:" +
+names);
+}
+
+Settings read_options(int count, char** arguments) {
+  Settings settings{.threads = static_cast<unsigned>(tbb::info::default_concurrency())};
+  constexpr std::array options{option{"threads", required_argument, nullptr, 't'},
+                               option{"check", no_argument, nullptr, 'c'},
+                               option{"reference", no_argument, nullptr, 'r'}, option{"quick", no_argument, nullptr, 'q'}, option{}};
+  for (int key = 0; (key = getopt_long(count, arguments, ":", options.data(), nullptr)) != -1;)
+    if (key == 't' && std::atoi(optarg) > 0)
+      settings.threads = std::atoi(optarg);
+    else if (key == 'c')
+      settings.check_only = true;
+    else if (key == 'r') settings.reference = true; else if (key == 'q')
+      settings.quick = true;
+    else
+      refuse(fmt::format("cannot use '{}'", arguments[optind - 1]));
+  return settings;
+}
+
+void run_sections(int count, char** arguments) {
+  Settings settings = read_options(count, arguments);
+  std::vector<std::string> wanted(arguments + optind, arguments + count);
+  for (std::string& name : wanted)
+    if (std::ranges::count(all_programs(), name, &Program::name) > 0)
+      settings.programs.push_back(std::exchange(name, "kernels"));
+    else if (std::ranges::count(sections, name, &Section::name) == 0)
+      refuse(fmt::format("there is no section or program '{}'", name));
+
+  for (const char* limit : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"})
+    setenv(limit, std::to_string(settings.threads).c_str(), 1);
+  setvbuf(stdout, nullptr, _IOLBF, 0);
+  fmt::print("{}, {} threads\n", make_jit_engine()->describe(), settings.threads);
+  for (const Section& section : sections)
+    if (wanted.empty() || std::ranges::count(wanted, section.name) > 0) {
+      fmt::print("\n## {}\n\n", section.name);
+      section.run(settings);
+    }
+}
+
+} // namespace
+
+std::filesystem::path bench_folder() { return BENCH_FOLDER; }
+std::string brooksim_command() { return BROOKSIM_COMMAND; }
+
+double seconds_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median_seconds(const std::function<void()>& work) {
+  std::vector<double> times;
+  for (double total = 0; times.size() < 5 || total < 0.3; total += times.back())
+    times.push_back(seconds_of(work));
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+} // namespace brooksim::bench
+
+int main(int count, char** arguments) try {
+  brooksim::bench::run_sections(count, arguments);
+} catch (const brooksim::Error& error) {
+  report(error);
+  return 1;
+}
