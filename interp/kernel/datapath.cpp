@@ -78,13 +78,16 @@ void Datapath::execute(const Let& let, Wavefront& wavefront) {
 }
 
 void Datapath::execute(const Declare& declare, Wavefront& wavefront) {
-  for (const unsigned lane : EachLane{wavefront.active})
-    wavefront[declare.variable][lane] = 0;
+  // No lane outside the block can see the variable, so all may be cleared.
+  wavefront[declare.variable].fill(0);
 }
 
 void Datapath::execute(const Write& write, Wavefront& wavefront) {
-  for (const unsigned lane : EachLane{wavefront.active})
-    wavefront[write.variable][lane] = wavefront[write.value][lane];
+  if (wavefront.active == all_lanes)
+    wavefront[write.variable] = wavefront[write.value];
+  else
+    for (const unsigned lane : EachLane{wavefront.active})
+      wavefront[write.variable][lane] = wavefront[write.value][lane];
 }
 
 void Datapath::execute(const Load& load, Wavefront& wavefront) {

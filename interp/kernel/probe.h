@@ -17,8 +17,8 @@ class Probe {
 public:
   virtual ~Probe() = default;
 
-  /// A buffer has been uploaded to, or is new and perhaps at the address of an old one.
-  virtual void buffer_filled(const Buffer& /*buffer*/) {}
+  /// A new buffer, the engine's own temporaries included. Its address may have been another's.
+  virtual void buffer_created(const Buffer& /*buffer*/) {}
   /// After Engine::copy.
   virtual void buffer_copied(const Buffer& /*from*/, Box /*source*/, const Buffer& /*to*/,
                              Box /*target*/) {}

@@ -51,13 +51,8 @@ public:
   std::unique_ptr<Buffer> allocate(Numeric format, Extent extent) override {
     std::unique_ptr<Buffer> buffer = reducing_ ? datapath_->allocate_temporary(format, extent)
                                                : HostEngine::allocate(format, extent);
-    notify(&Probe::buffer_filled, *buffer);
+    notify(&Probe::buffer_created, *buffer);
     return buffer;
-  }
-
-  void upload(std::span<const std::byte> from, Buffer& to) override {
-    HostEngine::upload(from, to);
-    notify(&Probe::buffer_filled, to);
   }
 
   void copy(const Buffer& from, Box source, Buffer& to, Box target) override {
@@ -136,7 +131,7 @@ private:
         continue;
       buffers.push_back(datapath_->allocate_temporary(memory.format, {memory.shared_length, 1, 1}));
       dispatch.memories.push_back(buffers.back().get());
-      notify(&Probe::buffer_filled, *buffers.back());
+      notify(&Probe::buffer_created, *buffers.back());
     }
     return buffers;
   }

@@ -16,6 +16,7 @@ using Lanes = std::array<T, core::wavefront_size>;
 /// A set of lanes, one to a bit.
 using Mask = std::uint64_t;
 
+constexpr Mask all_lanes = ~Mask{0};
 constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
 constexpr bool has_lane(Mask mask, unsigned lane) { return (mask & lane_bit(lane)) != 0; }
 constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }
@@ -38,7 +39,8 @@ using Address = std::array<std::int64_t, 3>;
 struct Dispatch {
   const core::Kernel& kernel; ///< With intrinsics expanded; for a reduction, one pass of it.
   const Launch& launch;
-  std::vector<HostBuffer*> memories; ///< The launch's buffers, then the running group's Shared ones.
+  std::vector<HostBuffer*>
+      memories; ///< The launch's buffers, then the running group's Shared ones.
 
   HostBuffer& buffer(core::Memory memory) const { return *memories[core::index(memory)]; }
   const core::MemoryInfo& info(core::Memory memory) const {
@@ -63,8 +65,7 @@ struct Wavefront {
   Mask where(core::Value condition) const;
 
   /// What a Load or Store with these coordinates asks for, before any clamping.
-  Address address(std::span<const core::Value> coordinates,
-                                      unsigned lane) const;
+  Address address(std::span<const core::Value> coordinates, unsigned lane) const;
 
   const Dispatch& dispatch;
   const unsigned number; ///< In its group; 0 without groups.

@@ -88,7 +88,7 @@ std::pair<Site, Description> describe_read(const VariableInfo& variable, const L
 
 } // namespace
 
-Causes::Causes(Findings& findings) : findings_(findings), causes_(blank_variable + 1) {}
+Causes::Causes(Findings& findings) : findings_(findings), causes_(blank_shared_memory + 1) {}
 
 std::uint32_t Causes::add(std::variant<Blank, Source> cause) {
   causes_.push_back(std::move(cause));
@@ -138,7 +138,7 @@ std::uint32_t Causes::read(Variable variable, const Stmt& read, const Dispatch& 
   const Kernel& kernel = dispatch.kernel;
   const VariableInfo& info = kernel.variables[index(variable)];
   const auto [entry, is_new] =
-      sources_.try_emplace({kernel.name, read.location, blank_variable, info.name});
+      sources_.try_emplace({kernel.name, read.location, no_cause, info.name});
   if (!is_new)
     return entry->second;
 

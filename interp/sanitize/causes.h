@@ -25,8 +25,6 @@ public:
 
   std::uint32_t blank_stream(const AllocationEvent& event);
   static constexpr std::uint32_t blank_shared_memory = 1;
-  /// A variable has this until it is first written, and no value ever has.
-  static constexpr std::uint32_t blank_variable = 2;
 
   bool is_blank(std::uint32_t cause) const { return std::holds_alternative<Blank>(causes_[cause]); }
 

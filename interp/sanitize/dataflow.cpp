@@ -34,6 +34,7 @@ void Taints::absorb(const Taints& other, Mask lanes) {
 void Flow::start(const Wavefront& wavefront) {
   values_.resize(wavefront.values.size());
   variables_.resize(wavefront.variables.size());
+  unassigned_.resize(wavefront.variables.size());
 }
 
 void Flow::follow(const Stmt& statement, const Wavefront& wavefront) {
@@ -48,8 +49,12 @@ void Flow::follow(const Stmt& statement, const Wavefront& wavefront) {
         else if (const auto* apply = std::get_if<Apply>(&let.definition))
           follow(*apply, result, wavefront);
       },
-      [&](const Declare& declare) { (*this)[declare.variable].clear(active); },
+      [&](const Declare& declare) {
+        (*this)[declare.variable].clear(active);
+        unassigned_[index(declare.variable)] |= active;
+      },
       [&](const Write& write) {
+        unassigned_[index(write.variable)] &= ~active;
         (*this)[write.variable].clear(active);
         (*this)[write.variable].absorb((*this)[write.value], active);
       },

@@ -23,7 +23,7 @@ public:
   Mask lanes() const { return lanes_; }
   const Taint& operator[](unsigned lane) const { return (*taints_)[lane]; }
 
-  void clear(Mask lanes = ~Mask{0}) { lanes_ &= ~lanes; }
+  void clear(Mask lanes = all_lanes) { lanes_ &= ~lanes; }
   void set(unsigned lane, const Taint& taint);
   /// Takes the other's taints in those of `lanes` that have none yet.
   void absorb(const Taints& other, Mask lanes);
@@ -45,10 +45,14 @@ public:
   Taints& operator[](core::Value id) { return values_[core::index(id)]; }
   Taints& operator[](core::Variable id) { return variables_[core::index(id)]; }
 
+  /// The lanes in which nothing has been written to the variable since it was declared.
+  Mask unassigned(core::Variable id) const { return unassigned_[core::index(id)]; }
+
 private:
   void follow(const core::Apply& apply, Taints& result, const Wavefront& wavefront);
 
   std::vector<Taints> values_, variables_;
+  std::vector<Mask> unassigned_;
 };
 
 /// A flow for each wavefront of the running group.

@@ -35,16 +35,19 @@ public:
       shadows_.fill(*buffer, no_cause);
   }
 
-  void buffer_filled(const Buffer& buffer) override { shadows_.fill(buffer, no_cause); }
+  void buffer_created(const Buffer& buffer) override { shadows_.fill(buffer, no_cause); }
 
   void buffer_copied(const Buffer& from, Box source, const Buffer& to, Box target) override {
     shadows_.copy(from, source, to, target);
   }
 
   void transferred(const TransferEvent& event) override {
-    for (const Buffer* buffer : event.buffers)
-      if (event.kind == TransferEvent::Kind::Write && shadows_.find(*buffer))
+    for (const Buffer* buffer : event.buffers) {
+      if (event.kind == TransferEvent::Kind::Read)
+        shadows_.fill(*buffer, no_cause);
+      else if (event.kind == TransferEvent::Kind::Write && shadows_.find(*buffer))
         reach_host(*buffer, event);
+    }
   }
 
   /// The runtime refuses to hand the host a stream that has no memory yet.
@@ -54,6 +57,13 @@ public:
         return Description{.message = "the host asks for a stream that nothing wrote",
                            .hint = "its own memory is left as it was; fill the stream first"};
       });
+  }
+
+  /// A C array comes in a buffer that may have served for something else.
+  void before_launch(const LaunchEvent& event) override {
+    for (std::size_t memory = 0; memory < event.bindings.size(); ++memory)
+      if (!event.bindings[memory].stream)
+        shadows_.fill(*event.launch.buffers[memory], no_cause);
   }
 
   void after_launch(const LaunchEvent& event) override {
@@ -93,13 +103,9 @@ public:
     flow.follow(statement, wavefront);
     match(
         statement.node,
-        [&](const Declare& declare) {
-          for (const unsigned lane : EachLane{wavefront.active})
-            flow[declare.variable].set(lane, {Causes::blank_variable});
-        },
         [&](const Let& let) {
           if (const auto* read = std::get_if<Read>(&let.definition))
-            name_read(statement, read->variable, flow[let.result], wavefront);
+            read_taints(statement, read->variable, let.result, wavefront);
         },
         [&](const Load& load) { load_taints(statement, load, wavefront); },
         [&](const Store& store) { store_taints(statement, store, wavefront); },
@@ -114,19 +120,16 @@ public:
   }
 
 private:
-  void name_read(const Stmt& statement, Variable variable, Taints& result,
-                 const Wavefront& wavefront) {
-    std::optional<std::uint32_t> cause;
-    for (const unsigned lane : EachLane{result.lanes()}) {
-      if (result[lane].cause != Causes::blank_variable)
-        continue;
-      if (!cause)
-        cause = causes_.read(variable, statement, wavefront.dispatch);
-      if (*cause == no_cause)
-        result.clear(lane_bit(lane));
-      else
-        result.set(lane, {*cause, wavefront.positions[lane]});
-    }
+  void read_taints(const Stmt& statement, Variable variable, Value result,
+                   const Wavefront& wavefront) {
+    Flow& flow = dataflow_[wavefront];
+    const Mask unassigned = flow.unassigned(variable) & wavefront.active;
+    if (unassigned == 0)
+      return;
+    if (const std::uint32_t cause = causes_.read(variable, statement, wavefront.dispatch);
+        cause != no_cause)
+      for (const unsigned lane : EachLane{unassigned})
+        flow[result].set(lane, {cause, wavefront.positions[lane]});
   }
 
   void load_taints(const Stmt& statement, const Load& load, const Wavefront& wavefront) {
