@@ -1,7 +1,8 @@
 // Runs the programs of the corpus through the `brooksim` command: one test case for each program
 // and engine, named as in "language/vectors/swizzles:sim" and tagged with the engine.
 //
-// Run it from the root of the repository. BROOKSIM_TEST_DEVICE names the OpenCL device.
+// Run it from the root of the repository. If BROOKSIM_TEST_DEVICE names an OpenCL device, the gpu
+// cases run there, and `diff` also compares each of their launches with `sim`.
 
 #include "sdk/installation.h"
 #include "sdk/process.h"
@@ -57,9 +58,19 @@ public:
       CHECK(outcome.out == expected_.out);
       CHECK(outcome.status == expected_.status);
     }
+    if (const char* device = std::getenv("BROOKSIM_TEST_DEVICE"); device && engine_ == "gpu")
+      compare_with_sim(device);
   }
 
 private:
+  void compare_with_sim(const std::string& device) const {
+    const Outcome outcome =
+        run(program_, expected_, "diff", {"--device", device, "--timeout", "120"});
+    INFO("stderr:\n" << outcome.err);
+    const bool nothing_to_compare =
+        expected_.status != 0 || outcome.err.find("launched no kernel") != std::string::npos;
+    CHECK((outcome.status == 0 || (outcome.status == 2 && nothing_to_compare)));
+  }
   fs::path program_;
   Expectation expected_;
   std::string engine_;
