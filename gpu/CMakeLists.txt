@@ -9,6 +9,7 @@ brooksim_library(brooksim_gpu
     operations.cpp
     queue.cpp
     source.cpp
+    strides.cpp
   USES brooksim_runtime
   PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(brooksim_gpu SYSTEM PUBLIC ${OPENCL_HEADERS})

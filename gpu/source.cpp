@@ -8,12 +8,14 @@
 #include "gpu/source.h"
 
 #include "gpu/operations.h"
+#include "gpu/strides.h"
 #include "grammar/match.h"
 #include "sim/model/walk.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace brooksim::opencl {
 namespace {
@@ -22,6 +24,21 @@ using namespace core;
 
 // Where launch_words() puts things. The constants follow the buffers' extents, two words each.
 constexpr std::size_t origin_word = 0, domain_word = 3, extents_word = 6;
+
+// count_laps gives 0 if it cannot tell: the two sides never meet, or one of them would wrap.
+constexpr const char* stride_helpers = R"(
+int count_laps(uint a, uint a_step, uint b, uint b_step, int or_equal) {
+  const long gap = (long)as_int(b) - as_int(a) + or_equal;
+  const long closing = (long)as_int(a_step) - as_int(b_step);
+  if (gap <= 0 || gap > INT_MAX || closing <= 0) return 0;
+  const long laps = (uint)(gap - 1) / (uint)closing + 1;
+  return as_int(a) + laps * as_int(a_step) == as_int(a + (uint)laps * a_step) &&
+         as_int(b) + laps * as_int(b_step) == as_int(b + (uint)laps * b_step) ? laps : 0;
+}
+bool stays_inside(uint first, uint step, int laps, uint size) {
+  return first < size && (ulong)(first + (long)(laps - 1) * as_int(step)) < size;
+}
+)";
 
 std::size_t buffer_count(const Kernel& kernel) {
   return kernel.memories.size() -
@@ -60,9 +77,11 @@ std::string name(Value value) { return fmt::format("v{}", index(value)); }
 class Writer {
 public:
   /// With `claiming`, writes the kernel that only claims.
-  Writer(const Kernel& kernel, Arithmetic arithmetic, bool claiming)
-      : kernel_(kernel), arithmetic_(arithmetic), claiming_(claiming),
-        claimed_(claimed_memories(kernel, arithmetic)), products_(kernel.values.size()) {}
+  Writer(const Kernel& kernel, const StridedLoops& strided_loops, Arithmetic arithmetic,
+         bool claiming)
+      : kernel_(kernel), strided_loops_(strided_loops), arithmetic_(arithmetic),
+        claiming_(claiming), claimed_(claimed_memories(kernel, arithmetic)),
+        products_(kernel.values.size()) {}
 
   std::string write() && {
     signature();
@@ -190,13 +209,41 @@ private:
           block(s.else_block);
           line("}}");
         },
-        [&](const Region& s) {
-          line("{}{{", s.repeats ? "for (;;) " : "");
-          block(s.body);
-          line("}} end{}:;", index(s.label));
-        },
-        [&](const Leave& s) { line("goto end{};", index(s.label)); }, [](const Barrier&) {},
+        [&](const Region& s) { region(s); },
+        [&](const Leave& s) { line("goto {};", end_of(s.label)); }, [](const Barrier&) {},
         [](const Hazard&) {});
+  }
+
+  void region(const Region& region) {
+    if (strided_)
+      copied_labels_.insert(region.label);
+    if (const auto found = strided_loops_.find(region.label); found != strided_loops_.end())
+      unclamped_copy(region, found->second);
+    line("{}{{", region.repeats ? "for (;;) " : "");
+    block(region.body);
+    line("}} {}:;", end_of(region.label));
+  }
+
+  std::string end_of(Label label) const {
+    return fmt::format("{}{}", copied_labels_.contains(label) ? "copy_end" : "end", index(label));
+  }
+
+  /// It comes before the loop as written, and like that is left only by a jump.
+  void unclamped_copy(const Region& loop, const StridedLoop& strided) {
+    const auto both = [](Progression it) { return name(it.first) + ", " + name(it.step); };
+    block(strided.preparation);
+    line("{{ const int laps = count_laps({}, {}, {});\nif (laps > 0)", both(strided.lesser),
+         both(strided.greater), strided.or_equal);
+    for (const auto& [result, load] : strided.loads)
+      for (unsigned axis = 0; axis < load.coordinates.size(); ++axis)
+        line("if (stays_inside({}, laps, {}))", both(load.coordinates[axis]),
+             size(load.memory, axis));
+    line("for (int lap = 0;; ++lap) {{");
+    strided_ = &strided;
+    block(loop.body);
+    strided_ = nullptr;
+    copied_labels_.clear();
+    line("}} }}");
   }
 
   std::string definition(const Let& let) {
@@ -261,14 +308,23 @@ private:
                        storage_type(info.format.scalar), info.format.width, index(memory));
   }
 
-  void load(const Load& load) {
-    const auto [scalar, width] = kernel_.memories[index(load.memory)].format;
+  void locate(const Load& load) {
+    if (strided_ && strided_->loads.contains(load.results[0])) {
+      const auto [first, step] = strided_->loads.at(load.results[0]).element;
+      line("const int e = as_int({}) + lap * as_int({});", name(first), name(step));
+      return;
+    }
     std::vector<std::string> coordinates = names(load.coordinates);
     for (unsigned axis = 0; axis < coordinates.size(); ++axis)
       coordinates[axis] = fmt::format("min((uint)max(as_int({}), 0), {} - 1)", coordinates[axis],
                                       size(load.memory, axis));
-    line("{{");
     locate(load.memory, coordinates);
+  }
+
+  void load(const Load& load) {
+    const auto [scalar, width] = kernel_.memories[index(load.memory)].format;
+    line("{{");
+    locate(load);
     const bool whole = width % 2 == 0;
     if (whole)
       line("const {}{} x = {};", storage_type(scalar), width, whole_element(load.memory));
@@ -321,11 +377,14 @@ private:
   }
 
   const Kernel& kernel_;
+  const StridedLoops& strided_loops_;
   Arithmetic arithmetic_;
   bool claiming_;
   std::vector<Memory> claimed_;
-  std::vector<std::string> products_; ///< For each value, its expression if it may be fused.
-  unsigned barriers_ = 0;             ///< How many have been written.
+  std::vector<std::string> products_;    ///< For each value, its expression if it may be fused.
+  unsigned barriers_ = 0;                ///< How many have been written.
+  const StridedLoop* strided_ = nullptr; ///< While its unclamped copy is being written.
+  std::set<Label> copied_labels_;        ///< Those inside that copy.
   std::string text_;
 };
 
@@ -353,13 +412,16 @@ bool uses_doubles(const Kernel& kernel) {
          });
 }
 
-std::string to_source(const Kernel& kernel, Arithmetic arithmetic) {
+std::string to_source(Kernel kernel, Arithmetic arithmetic) {
+  const StridedLoops loops = find_strided_loops(kernel);
   std::string text = prelude(arithmetic, uses_doubles(kernel));
+  if (!loops.empty())
+    text += stride_helpers;
   text += fmt::format("typedef struct {{ uint at[{}]; }} Words;\n",
                       constant_word(kernel, kernel.constants.size()));
   if (!claimed_memories(kernel, arithmetic).empty())
-    text += Writer(kernel, arithmetic, true).write();
-  return text + Writer(kernel, arithmetic, false).write();
+    text += Writer(kernel, loops, arithmetic, true).write();
+  return text + Writer(kernel, loops, arithmetic, false).write();
 }
 
 std::vector<std::uint32_t> launch_words(const Kernel& kernel, const Launch& launch) {

@@ -18,7 +18,7 @@ bool uses_doubles(const core::Kernel& kernel);
 /// A program with the kernel `run`, and before it the kernel `claim` if any memory is claimed.
 /// Both take the launch's buffers, a zeroed uint for each component of each claimed memory, and
 /// launch_words() by value.
-std::string to_source(const core::Kernel& kernel, Arithmetic arithmetic);
+std::string to_source(core::Kernel kernel, Arithmetic arithmetic);
 
 /// The domain, the extents of the buffers, and the constants.
 std::vector<std::uint32_t> launch_words(const core::Kernel& kernel, const Launch& launch);

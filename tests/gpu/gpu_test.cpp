@@ -2,6 +2,7 @@
 // random kernels cover the language; here are the places where OpenCL differs from the core tree.
 #include "gpu/device.h"
 #include "gpu/gpu_engine.h"
+#include "gpu/strides.h"
 #include "grammar/module.h"
 #include "sim/model/lower.h"
 
@@ -127,6 +128,39 @@ TEST_CASE("a barrier does not wait for instances that have ended") {
                  s[instance().x] = mine;
                })",
             {}, {8, 1, 1}) == Words{12, 13, 14, 15, 15, 0, 0, 0});
+}
+
+TEST_CASE("a loop goes without clamps only while its indices stay inside the array") {
+  // Instance i starts at i - 2, so the first and last instances run over an edge.
+  const std::string source = R"(kernel void k(int a[], out int3 sums<>) {
+    int from = instance().x - 2, k, laps = 0;
+    for (k = from; k < from + 3; k++) {
+      int twice = 2 * k;
+      if (k == 3) continue;
+      sums.x += a[k] + a[twice];
+    }
+    for (k = from; k >= from - 4; k -= 2) sums.y += a[k];
+    for (k = 2147483644; k < 2147483647; k += 2) { // The counter wraps instead of ending the loop.
+      if (++laps > 4) break;
+      sums.z += a[from + k - 2147483644];
+    }
+  })";
+  core::Kernel kernel = Program(source).kernel;
+  CHECK(opencl::find_strided_loops(kernel).size() == 3);
+
+  constexpr int length = 12;
+  const auto a = [](int i) { return 1U << (2 * std::clamp(i, 0, length - 1)); };
+  Words input, expected;
+  for (int from = -2; from < length - 2; ++from) {
+    input.push_back(a(from + 2));
+    std::uint32_t x = 0;
+    for (int k = from; k < from + 3; ++k)
+      x += k == 3 ? 0 : a(k) + a(2 * k);
+    expected.insert(expected.end(), {x, a(from) + a(from - 2) + a(from - 4),
+                                     a(from) + a(from + 2) + a(from + 4) + a(from + 6)});
+  }
+  for (const Arithmetic arithmetic : {Arithmetic::R700, Arithmetic::Native})
+    CHECK(run(source, {input}, {length, 1, 1}, arithmetic) == expected);
 }
 
 TEST_CASE("a copy between boxes of two sizes takes floor(i * source / target)") {

@@ -124,7 +124,9 @@ Phrase Statements::loop(Place place) {
   place.in_loop = !place.converged;
   scope_.names.push_back(
       {.text = counter, .type = is_float ? float_type : int_type, .uniform = uniform});
-  const Phrase body = block(place);
+  Phrase body = block(place);
+  if (!scope_.arrays.empty() && dice_.percent(40))
+    body = sequence({body, strided_load(scope_.names.back())}, statement_sort);
   scope_.names.pop_back();
 
   const std::string declare = fmt::format("{} {} = {}", type, counter, start);
@@ -141,6 +143,22 @@ Phrase Statements::loop(Place place) {
                     is_float ? dice_.pick({"1.0f", "1.0f", "0.75f"}) : dice_.pick({"1", "1", "2"})),
         {bound, body});
   }
+}
+
+/// Steps through an array, mostly inside it, as the loops do that engines work hardest on.
+Phrase Statements::strided_load(const Name& counter) {
+  const Array array = dice_.pick(scope_.arrays);
+  const Name target = dice_.pick(assignable());
+  Phrase element{.text = array.name + array.only_subscript};
+  for (unsigned axis = array.only_subscript.empty() ? array.rank : 0; axis-- > 0;) {
+    element.text += fmt::format(
+        fmt::runtime(axis > 0 ? dice_.pick({"[{}]", "[0]", "[1]"})
+                              : dice_.pick({"[{} + @]", "[@ - {}]", "[2 * {} + @]", "[{} * @]"})),
+        counter.text);
+  }
+  if (array.only_subscript.empty())
+    element.parts.push_back(expressions_.index(int_type, 0));
+  return line(target.text + " += @;", {expressions_.convert(element, array.type, target.type)});
 }
 
 Phrase Statements::jump(Place place) {

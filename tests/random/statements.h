@@ -41,6 +41,7 @@ private:
   Phrase assignment();
   Phrase branch(Place place);
   Phrase loop(Place place);
+  Phrase strided_load(const Name& counter);
   Phrase jump(Place place);
   std::optional<Phrase> call();
   Phrase store(const Array& array, Phrase element);

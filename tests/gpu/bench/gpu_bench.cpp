@@ -13,6 +13,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <cmath>
 #include <functional>
@@ -91,6 +92,8 @@ void check(const std::string& name, const Floats& ours, const Floats& peers) {
 }
 
 void benchmark(const std::filesystem::path& folder, const std::string& device, unsigned shrink) {
+  if (!std::has_single_bit(shrink) || shrink > 16) // The peers do not check their bounds.
+    throw Error("SHRINK is 1, 2, 4, 8 or 16");
   const std::map<std::string, std::uint32_t> sides{{"saxpy", 8192},           {"mandelbrot", 4096},
                                                    {"black_scholes", 4096},   {"n_body", 512},
                                                    {"matrix_multiply", 2048}, {"encrypt", 4096}};

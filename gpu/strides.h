@@ -1,0 +1,39 @@
+// Finds the loops that step through arrays at a fixed stride, as a matrix product's does.
+//
+// Clamping each index costs such a loop as much again as its work. But if the first and the last
+// index of every load lie inside its array, so do all between, and one test before the loop can
+// choose a copy of it that clamps nothing.
+#pragma once
+
+#include "sim/model/core.h"
+
+#include <map>
+
+namespace brooksim::opencl {
+
+/// An Int that is `first + lap * step`, wrapping, in each lap of a loop from 0.
+struct Progression {
+  core::Value first, step;
+};
+
+struct StridedLoad {
+  core::Memory memory;
+  std::vector<Progression> coordinates;
+  Progression element; ///< Its number in the buffer, as long as no coordinate is clamped.
+};
+
+struct StridedLoop {
+  core::Block
+      preparation; ///< Defines the values below. It has no effect, and runs before the loop.
+  /// A lap gets as far as the loads only if `lesser < greater`, signed.
+  Progression lesser, greater;
+  bool or_equal = false;
+  std::map<core::Value, StridedLoad> loads; ///< By their first result.
+};
+
+using StridedLoops = std::map<core::Label, StridedLoop>;
+
+/// Only innermost loops count. Adds values to the kernel, and leaves its body alone.
+StridedLoops find_strided_loops(core::Kernel& kernel);
+
+} // namespace brooksim::opencl
