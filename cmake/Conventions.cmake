@@ -14,6 +14,12 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(BROOKSIM_WERROR "Treat warnings in our own code as errors" OFF)
 
+option(BROOKSIM_FUZZ "Build the targets of tests/fuzz, with ASan and UBSan; needs clang" OFF)
+if(BROOKSIM_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # Contraction would fuse a * b + c on some hosts and change the simulated bits.
 add_library(brooksim_conventions INTERFACE)
 target_include_directories(brooksim_conventions INTERFACE ${PROJECT_SOURCE_DIR})

@@ -134,8 +134,9 @@ void arrange(Diagnostics& diagnostics, const Module& module) {
   for (const auto& file : module.files)
     ranks.emplace(file.get(), ranks.size());
   ranks[module.files.front().get()] = module.files.size();
-  std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& diagnostic) {
-    return std::pair(ranks[diagnostic.location.file], diagnostic.location.line);
+  std::ranges::sort(diagnostics, {}, [&](const Diagnostic& diagnostic) {
+    const Location at = diagnostic.location;
+    return std::tuple(ranks[at.file], at.line, at.column);
   });
 
   keep_first(diagnostics, Severity::Warning, max_warnings);

@@ -35,7 +35,7 @@ typed::Expr check_expression(Body& body, const syntax::Expr& expr);
 /// The first or last clause of a `for`.
 typed::Expr check_clause(Body& body, const syntax::Expr& expr);
 
-/// A scalar, for `if`, a loop or `?:`.
+/// A scalar, for `if` or a loop.
 typed::Expr check_condition(Body& body, const syntax::Expr& expr);
 
 typed::Expr check_initializer(Body& body, const syntax::Initializer& initializer, const Type& type);

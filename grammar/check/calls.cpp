@@ -2,6 +2,7 @@
 #include "grammar/check/body.h"
 #include "grammar/check/conversions.h"
 #include "grammar/check/intrinsics.h"
+#include "grammar/check/signature.h"
 
 #include <fmt/core.h>
 
@@ -193,6 +194,8 @@ Expr check_call(Body& body, const syntax::Call& call, Location location) {
     return check_position(body, name, call, location);
   if (name == "syncGroup")
     reject(location, "'syncGroup()' must be a statement by itself");
+  if (name == "push" && !has_all_parameters(body.kernel))
+    reject_quietly(); // Its `vout` has been refused.
   if (!is_intrinsic(name))
     reject_callee(body.context, name, location);
 

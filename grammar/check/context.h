@@ -95,6 +95,7 @@ struct Context {
   std::unordered_map<std::string, KernelName> kernels;
   std::set<const Struct*> tagged_typedefs; ///< Declared as `typedef struct Tag { ... } Name;`.
   std::size_t errors = 0, warnings = 0;
+  bool has_vector_choice = false; ///< It is warned of only once.
 
   /// Runs `step`, and reports its rejection if there is one. Returns whether there was none.
   template <class Step>

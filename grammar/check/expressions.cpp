@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace brooksim::check {
 namespace {
 
@@ -158,14 +160,40 @@ Expr check_assign(Body& body, const syntax::Assign& assign, Location location) {
           location};
 }
 
+void require_scalar(const Expr& condition, std::string_view other_remedy = {}) {
+  const Numeric type = numeric_type(condition, "a condition");
+  if (type.width > 1)
+    reject(condition.location,
+           fmt::format("a condition must be a scalar, but this is '{}'", to_string(type)),
+           fmt::format("use any(...) or all(...), or test one component{}", other_remedy));
+}
+
+/// Stanford's Brook let a vector choose each component, and programs for the early SDKs rely on it.
+void allow_vector_choice(Context& context, const Expr& condition) {
+  if (!context.dialect.declarations_first || context.dialect.sdk_1_4)
+    require_scalar(condition, "; under --sdk 1.2, it chooses each component");
+  if (!std::exchange(context.has_vector_choice, true))
+    context.report(
+        {Severity::Warning, condition.location,
+         "here and below, a vector before '?' chooses each component by itself",
+         "that is how Stanford's Brook read it; AMD's manual says that x alone decides"});
+}
+
 Expr check_conditional(Body& body, const syntax::Conditional& choice, Location location) {
-  Expr condition = check_condition(body, *choice.condition);
+  Expr condition = check_expression(body, *choice.condition);
+  const Numeric tested = numeric_type(condition, "a condition");
+  if (tested.width > 1)
+    allow_vector_choice(body.context, condition);
   Expr if_true = check_expression(body, *choice.if_true);
   Expr if_false = check_expression(body, *choice.if_false);
-  if (if_true.type != if_false.type || if_true.type == Type(Void{})) {
-    const Numeric common = common_type(numeric_type(if_true, "an arm of '?:'"),
-                                       numeric_type(if_false, "an arm of '?:'"));
+  if (if_true.type != if_false.type || if_true.type == Type(Void{}) || tested.width > 1) {
+    Numeric common = common_type(numeric_type(if_true, "an arm of '?:'"),
+                                 numeric_type(if_false, "an arm of '?:'"));
     require_matching(body.context, ":", if_true, if_false, location);
+    if (tested.width > 1) {
+      common.width = common_type(common, tested).width;
+      condition = converted(body.context, std::move(condition), {tested.scalar, common.width});
+    }
     if_true = converted(body.context, std::move(if_true), common);
     if_false = converted(body.context, std::move(if_false), common);
   }
@@ -322,11 +350,7 @@ Expr check_clause(Body& body, const syntax::Expr& expr) {
 
 Expr check_condition(Body& body, const syntax::Expr& expr) {
   Expr condition = check_expression(body, expr);
-  const Numeric type = numeric_type(condition, "a condition");
-  if (type.width > 1)
-    reject(expr.location,
-           fmt::format("a condition must be a scalar, but this is '{}'", to_string(type)),
-           "use any(...) or all(...), or test one component");
+  require_scalar(condition);
   return condition;
 }
 

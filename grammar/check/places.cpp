@@ -103,6 +103,10 @@ void require_writable(const Body& body, const typed::Variable& variable, Locatio
 const typed::Variable& find_variable(const Body& body, const std::string& name, Location location) {
   const Context& context = body.context;
   const Meaning* meaning = context.names.find(name);
+  if (name == "discard" && !(meaning && std::holds_alternative<VariableName>(meaning->what)))
+    reject(location,
+           "'discard' belongs to Stanford's Brook: in Brook+ every instance writes its outputs",
+           "write the old value back, or use a scatter array");
   if (!meaning && (context.kernels.contains(name) || is_intrinsic(name) || name == "instance"))
     reject(location, fmt::format("'{}' is a function, not a value", name), "call it");
   if (!meaning) {

@@ -40,13 +40,19 @@ std::string tag_name(const syntax::Record& record) {
   return (record.is_union ? "union " : "struct ") + record.tag.text;
 }
 
-std::string hint_for_unknown_type(const Context& context, const std::string& name) {
+[[noreturn]] void reject_unknown_type(const Context& context, const std::string& name,
+                                      Location location) {
+  const std::string_view stem = std::string_view(name).substr(0, name.find_first_of("1234"));
+  if (name.size() <= stem.size() + 1 && (stem == "half" || stem == "fixed" || stem == "shortfixed"))
+    reject(location,
+           fmt::format("'{}' is a type of Stanford's Brook that Brook+ does not have", name),
+           fmt::format("use float{}", name.substr(stem.size())));
   if (name == "double3" || name == "double4")
-    return "an element has at most 128 bits, so the widest is double2: use two variables";
-  if (name.starts_with("half") || name.starts_with("fixed") || name == "float1")
-    return "use float";
+    reject(location, fmt::format("Brook+ has no '{}': an element has at most 128 bits", name),
+           "use two variables");
   const std::optional<std::string> nearest = context.names.nearest(name);
-  return nearest ? fmt::format("did you mean '{}'?", *nearest) : "";
+  context.reject_unknown(location, fmt::format("unknown type '{}'", name),
+                         nearest ? fmt::format("did you mean '{}'?", *nearest) : "");
 }
 
 Type named_type(const Context& context, const std::string& name, Location location) {
@@ -54,8 +60,7 @@ Type named_type(const Context& context, const std::string& name, Location locati
   if (!meaning)
     meaning = context.names.find("struct " + name); // As in C++.
   if (!meaning)
-    context.reject_unknown(location, fmt::format("unknown type '{}'", name),
-                           hint_for_unknown_type(context, name));
+    reject_unknown_type(context, name, location);
   if (name == "bool" && std::holds_alternative<HostType>(meaning->what))
     return basic_type(Basic::Bool, location);
   return match(

@@ -171,7 +171,15 @@ Numbers BodyLowering::lower(const typed::Increment& increment, const Type& type)
 }
 
 Numbers BodyLowering::lower(const typed::Conditional& conditional, const Type& type) {
-  const Number tested = value(*conditional.condition)[0];
+  const Numbers conditions = value(*conditional.condition);
+  if (conditions.size() > 1) { // Only before SDK 1.3, which has no quirks.
+    Numbers result = stored(value(*conditional.if_true), type);
+    const Numbers otherwise = stored(value(*conditional.if_false), type);
+    for (std::size_t i = 0; i < result.size(); ++i)
+      result[i].term = select(truth(conditions[i]), result[i].term, otherwise[i].term);
+    return result;
+  }
+  const Number& tested = conditions[0];
   Term holds = truth(tested);
   if (is_real(tested.term.kind()) && context_.profile.has(Quirk::NegativeZeroCondition)) {
     const Term inverse = apply(core::Op::Quotient, tested.term.like(1), tested.term);
