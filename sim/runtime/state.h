@@ -33,7 +33,7 @@ struct Workspace {
 };
 
 struct RuntimeState {
-  RuntimeState(Engine& engine, const Profile& profile, RuntimeOptions options);
+  RuntimeState(Engine& engine, const Profile& profile, RuntimeOptions settings);
 
   template <class Method, class... Arguments>
   void notify(Method method, const Arguments&... arguments) const {
