@@ -54,7 +54,8 @@ private:
 
     Files& stand_ins = is_quoted ? result.quoted : result.angled;
     for (const GeneratedHeader& header : search_.generated) {
-      if (folded(header.name) == fs::path(folded(name)).filename()) {
+      const fs::path file = fs::path(folded(name)).filename();
+      if (file == folded(header.name) || file == folded(header.name) + "pp") { // `x.hpp` before 1.3
         if (stand_ins.emplace(name, header.text).second)
           scan(header.text, folder);
         return;
@@ -82,7 +83,7 @@ private:
     result.headers.push_back(header);
     const std::string text = read_file(header);
     for (const GeneratedHeader& generated : search_.generated) {
-      if (text.find("#define " + generated.guard) != std::string::npos) {
+      if (text.find("#ifndef " + generated.guard) != std::string::npos) {
         result.preface += generated.text;
         return scan(generated.text, header.parent_path());
       }

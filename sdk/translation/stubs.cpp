@@ -27,6 +27,7 @@ std::string format_name(Numeric type) {
 struct Parameter {
   std::string type;
   std::string argument; ///< The initialiser of its brooksim_argument.
+  bool takes_stream = false;
 };
 
 Parameter host_parameter(const typed::Kernel& kernel, std::size_t index, const Profile& profile,
@@ -39,9 +40,9 @@ Parameter host_parameter(const typed::Kernel& kernel, std::size_t index, const P
     return {type + "&", fmt::format("{{BROOKSIM_RESULT, &_{}}}", index)};
   if (is_constant_array(kernel, index, profile))
     return {fmt::format("::brook::detail::ArrayOrStream< {} >", type),
-            fmt::format("{{_{0}.kind, _{0}.pointer}}", index)};
+            fmt::format("{{_{0}.kind, _{0}.pointer}}", index), true};
   return {fmt::format("const ::brook::Stream< {} >&", type),
-          fmt::format("{{BROOKSIM_STREAM, _{}.impl()}}", index)};
+          fmt::format("{{BROOKSIM_STREAM, _{}.impl()}}", index), true};
 }
 
 /// One for each operator(). A reduction ends in a variable or in a stream, which brcc 1.4 allowed
@@ -76,13 +77,13 @@ std::string stub_declaration(const typed::Kernel& kernel, const Profile& profile
   }
   return text + fmt::format("  static const brooksim_kernel _kernel;\n"
                             "}};\n"
-                            "extern __THREAD__ class __{0} {0};\n",
+                            "namespace brooksim_stubs {{ extern __THREAD__ class __{0} {0}; }}\n",
                             kernel.name);
 }
 
 std::string stub_definition(const typed::Kernel& kernel, const Profile& profile) {
   std::string text =
-      fmt::format("__THREAD__ class __{0} {0};\n"
+      fmt::format("namespace brooksim_stubs {{ __THREAD__ class __{0} {0}; }}\n"
                   "const brooksim_kernel __{0}::_kernel = {{&brooksim_kernels, \"{0}\"}};\n",
                   kernel.name);
   for (const std::vector<Parameter>& parameters : overloads(kernel, profile)) {
@@ -99,6 +100,25 @@ std::string stub_definition(const typed::Kernel& kernel, const Profile& profile)
                         kernel.name, list, arguments, parameters.size());
   }
   return text;
+}
+
+// As friends they are there for the linker, but the kernel's name still means the object.
+std::string old_style_functions(const typed::Kernel& kernel, const Profile& profile) {
+  std::string text = fmt::format("struct brooksim_functions_{} {{\n", kernel.name);
+  for (const std::vector<Parameter>& parameters : overloads(kernel, profile)) {
+    std::string list, arguments;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      list += fmt::format(
+          "{}{} _{}", i == 0 ? "" : ",\n      ",
+          parameters[i].takes_stream ? "::brook::detail::UntypedStream" : parameters[i].type, i);
+      arguments += fmt::format("_{}, ", i);
+    }
+    text += fmt::format("  friend __attribute__((used)) void {0}(\n      {1}) {{\n"
+                        "    brooksim_stubs::{0}({2}::brook::detail::Site(0, 0));\n"
+                        "  }}\n",
+                        kernel.name, list, arguments);
+  }
+  return text + "};\n";
 }
 
 std::string stream_traits(const Struct& type) {

@@ -90,13 +90,20 @@ std::optional<Translation> translate(const std::filesystem::path& source, const 
   const std::string host_code = with_cpp_vectors(host.render(exports, how.line_directives));
 
   std::string declarations = type_definitions(exports);
-  std::string definitions;
+  std::string definitions = "namespace brooksim_stubs {}\nusing namespace brooksim_stubs;\n";
+  std::string global_names;
   for (const auto& kernel : module.kernels) {
-    if (has_stub(*kernel)) {
-      declarations += '\n' + stub_declaration(*kernel, options.profile);
-      definitions += '\n' + stub_definition(*kernel, options.profile);
-    }
+    if (!has_stub(*kernel))
+      continue;
+    declarations += '\n' + stub_declaration(*kernel, options.profile);
+    global_names += fmt::format("using brooksim_stubs::{};\n", kernel->name);
+    definitions += '\n' + stub_definition(*kernel, options.profile);
+    if (!options.profile.dialect().sdk_1_4)
+      definitions += old_style_functions(*kernel, options.profile);
   }
+  // In `x.cpp`, those functions have the global names.
+  Translation parts{guard_for(how.name)};
+  declarations += fmt::format("\n#ifndef {}SOURCE\n{}#endif\n", parts.guard, global_names);
   if (how.extern_c) {
     declarations += "\nextern \"C\" {\n";
     for (const std::string& prototype : function_prototypes(host_code))
@@ -104,7 +111,6 @@ std::optional<Translation> translate(const std::filesystem::path& source, const 
     declarations += "}\n";
   }
 
-  Translation parts{guard_for(how.name)};
   parts.header = fmt::format("{0}#ifndef {1}\n#define {1}\n\n#include <brook/KernelInterface.h>\n"
                              "{2}\n#endif\n",
                              notice, parts.guard, declarations);
@@ -112,7 +118,7 @@ std::optional<Translation> translate(const std::filesystem::path& source, const 
                               module_definition(source.string(), options_text(options.profile),
                                                 module.outline.kernel_text));
   parts.opening =
-      fmt::format("{}{}#include <brook/brook.h>\n{}", notice,
+      fmt::format("{}#define {}SOURCE\n{}#include <brook/brook.h>\n{}", notice, parts.guard,
                   has_own_stream(host_code) ? "#define BROOKSIM_NO_UNTYPED_STREAM\n" : "",
                   macro_definitions(options.defines));
   parts.body = fmt::format("{}\n{}", definitions, host_code);

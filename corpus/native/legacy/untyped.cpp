@@ -1,6 +1,6 @@
 #include <brook/brook.hpp>
 
-#include "legacy.h"
+#include "built/legacy.hpp"
 
 void use_untyped_streams() {
   const float squares[] = {0, 1, 4, 9}, at[] = {3, 2, 0, 0, 1, 2};

@@ -20,6 +20,11 @@
 namespace brook {
 namespace detail {
 
+/// A type of element, as a value.
+struct StreamType {
+  Owned (*create)(const Declaration&);
+};
+
 /// A stream whose type of element is known only when the program runs.
 class UntypedStream : public Handle<UntypedStream> {
   typedef Handle<UntypedStream> Base;
@@ -31,6 +36,14 @@ public:
 
   template <class T>
   UntypedStream(const Stream<T>& typed) : Base(typed.impl()) {}
+
+  /// What brcc made of a declaration, and programs copied: the sizes, outermost first, and then -1.
+  UntypedStream(const StreamType* type, int x, int /*end*/, Site site = Site())
+      : Base(type->create(Declaration(NULL, x, site))) {}
+  UntypedStream(const StreamType* type, int y, int x, int /*end*/, Site site = Site())
+      : Base(type->create(Declaration(NULL, y, x, site))) {}
+  UntypedStream(const StreamType* type, int z, int y, int x, int /*end*/, Site site = Site())
+      : Base(type->create(Declaration(NULL, z, y, x, site))) {}
 
   /// The sizes come outermost first, as in a `.br` file.
   template <class T>
@@ -95,6 +108,12 @@ inline void streamScatterOp(const UntypedStream& to, const UntypedStream& indice
 }
 
 } // namespace detail
+
+template <class T>
+const detail::StreamType* getStreamType(T*) {
+  static const detail::StreamType type = {&detail::create<T>};
+  return &type;
+}
 
 // brook.h opens this namespace, where the name would clash with a program's global `stream`. brcc
 // defines the macro for a `.br` file that uses the word in that way.

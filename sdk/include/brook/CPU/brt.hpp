@@ -10,7 +10,18 @@
 #include <math.h>
 
 namespace brt {
+
 typedef brook::detail::UntypedStream stream;
-}
+using brook::getStreamType;
+using brook::detail::StreamType;
+
+// There is nothing to do: BROOKSIM_OPTIONS chooses the engine, and every call ends when it returns.
+inline void initialize(const char* /*runtime*/, void* /*context*/ = NULL) {}
+inline void finalize() {}
+inline void finish() {}
+inline void bind() {}
+inline void unbind() {}
+
+} // namespace brt
 
 #endif
