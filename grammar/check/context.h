@@ -111,6 +111,9 @@ struct Context {
 
   void report(Diagnostic diagnostic);
 
+  /// Those SDKs have the declarations of C89, but not the other restrictions of 1.4.
+  bool is_before_1_3() const { return dialect.declarations_first && !dialect.sdk_1_4; }
+
   /// Whether there are more errors than will be shown.
   bool has_given_up() const { return errors > max_errors; }
 

@@ -170,7 +170,7 @@ void require_scalar(const Expr& condition, std::string_view other_remedy = {}) {
 
 /// Stanford's Brook let a vector choose each component, and programs for the early SDKs rely on it.
 void allow_vector_choice(Context& context, const Expr& condition) {
-  if (!context.dialect.declarations_first || context.dialect.sdk_1_4)
+  if (!context.is_before_1_3())
     require_scalar(condition, "; under --sdk 1.2, it chooses each component");
   if (!std::exchange(context.has_vector_choice, true))
     context.report(

@@ -84,7 +84,8 @@ bool looks_like_cplusplus(const Location& location) {
   const bool method_body =
       before.ends_with(" ) ") && (after.starts_with(" { ") || after.starts_with(" : a ( ")) &&
       !in_brackets && (before.starts_with(" a a ( ") || before.starts_with(" a ( "));
-  return reference || default_argument || constructor_call || method_body;
+  const bool constructor = before == " " && after.starts_with(" a ( "); // Within a struct.
+  return reference || default_argument || constructor || constructor_call || method_body;
 }
 
 bool is_in_c_library(const std::string& name) {

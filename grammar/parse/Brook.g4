@@ -74,7 +74,7 @@ optionalDeclarator
 pointer : '*' (constant='const' | 'volatile')* ;
 
 suffix
-  : '[' ('static' | 'const')* (size=assignment)? ']'
+  : '[' ('static' | 'const' | 'volatile')* (size=assignment | '*')? ']'
   | '<' (extents+=extent)? (',' extents+=extent)* '>'
   | '(' ( parameters+=parameter (',' (parameters+=parameter | ellipsis='...'))*
         | names+=Identifier (',' names+=Identifier)*

@@ -240,7 +240,9 @@ Declarator SyntaxBuilder::declarator(const Rule& rule) {
     result.derivations.push_back({Pointer{pointer->constant != nullptr}, location_of(*pointer)});
   for (auto last = rule.suffixes.rbegin(); last != rule.suffixes.rend(); ++last)
     result.derivations.push_back(suffix(**last));
-  if (rule.inner) {
+  if (rule.inner && token_of(rule.inner->start) == ")") { // As in `int f(int ())`.
+    result.derivations.push_back({Function{.unspecified = true}, location_of(*rule.inner)});
+  } else if (rule.inner) {
     Declarator inner = declarator(*rule.inner);
     result.name = std::move(inner.name);
     std::ranges::move(inner.derivations, std::back_inserter(result.derivations));

@@ -100,7 +100,7 @@ private:
     const Token& token = current();
     if (is_one_of(token, "__restrict", "__restrict__", "__inline", "__inline__", "__cdecl",
                   "__stdcall", "__extension__") ||
-        (token == "restrict" && behind() == "*"))
+        (token == "restrict" && is_one_of(behind(), "*", "[")))
       return;
     if (is_keyword(token.text))
       return keyword();

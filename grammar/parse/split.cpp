@@ -109,15 +109,18 @@ private:
 
   std::size_t piece_length(Tokens rest) {
     std::size_t depth = 0;
-    bool is_function = false, old_style = false;
+    int parentheses = 0;
+    bool is_function = false, old_style = false, has_value = false;
     for (std::size_t at = 0; at < rest.size(); ++at) {
       const Token& token = rest[at];
+      parentheses += (token == "(") - (token == ")");
+      has_value = has_value || (token == "=" && depth == 0 && parentheses == 0);
       if (token == "{" && depth++ == 0) {
         if (rest[0] == "namespace") { // What is in it may still be of use to kernels.
           ++open_braces_;
           return at + 1;
         }
-        is_function = is_one_of(token_at(rest, at - 1), ")", ";", "const");
+        is_function = !has_value && is_one_of(token_at(rest, at - 1), ")", ";", "const");
       } else if (token == "}") {
         if (depth == 0)
           return at;

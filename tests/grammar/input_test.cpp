@@ -107,6 +107,32 @@ TEST_CASE("includes are found as Windows finds them") {
   CHECK(project.run({"brooksim", "run", "a.br"}).out == "7");
 }
 
+TEST_CASE("C++ headers do not stop a check") {
+  const Project project;
+  project.write("sdk/brook/VectorDataType.h", "#error AMD's own headers are never read\n");
+  project.write("point.h", "struct Point {\n  Point(float x);\n};\n");
+  project.write("a.br", "#include \"brook/VectorDataType.h\"\n#include \"point.h\"\n" +
+                            kernel_with("o = a;"));
+  const Outcome outcome = project.run({"brooksim", "check", "-I", "sdk", "a.br"});
+  CHECK(outcome.err.empty());
+  CHECK(outcome.status == 0);
+}
+
+TEST_CASE("the corners of C's declarators parse") {
+  const Module module = compile_module({"test.br", R"(
+    struct S { int a; };
+    struct S s = ((struct S){1});
+    void arrays(int a[volatile 5], int b[*], int c[restrict], int d[static 2]);
+    int takes_function(int (), int);
+  )"},
+                                       {});
+  REQUIRE(module.host.diagnostics.empty());
+  const auto& last = std::get<syntax::Declaration>(module.host.declarations.back());
+  const auto& function = std::get<syntax::Function>(last.declarators.at(0).derivations.at(0).node);
+  CHECK(std::holds_alternative<syntax::Function>(
+      function.parameters.at(0).declarator.derivations.at(0).node));
+}
+
 TEST_CASE("macros follow C99, and gcc on arguments that are left out") {
   const Project project;
   project.write("a.br", R"(
