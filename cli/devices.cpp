@@ -9,7 +9,7 @@
 namespace brooksim::cli {
 namespace {
 
-void print_text(const std::vector<OpenClDevice>& devices) {
+void list_as_text(const std::vector<OpenClDevice>& devices) {
   fmt::print("Simulated chips (--chip):\n");
   for (const Chip& chip : all_chips())
     fmt::print("  {}  {}: {}, {}, wavefront of {}{}\n", chip.name, chip.cards,
@@ -22,7 +22,7 @@ void print_text(const std::vector<OpenClDevice>& devices) {
                devices[i].has_doubles ? "doubles" : "no doubles");
 }
 
-void print_json(const std::vector<OpenClDevice>& devices) {
+void list_as_json(const std::vector<OpenClDevice>& devices) {
   using Json = nlohmann::ordered_json;
   Json report{{"format", "brooksim-devices"},
               {"version", 1},
@@ -47,7 +47,7 @@ void print_json(const std::vector<OpenClDevice>& devices) {
 } // namespace
 
 int devices(const Options& options) {
-  (options.json ? print_json : print_text)(opencl_devices());
+  (options.json ? list_as_json : list_as_text)(opencl_devices());
   return 0;
 }
 

@@ -196,7 +196,5 @@ int dispatch(std::vector<std::string> words) {
 
 } // namespace
 
-int main(int argc,
-         char** argv) { // NOLINT(bugprone-exception-escape): only a bug in the set-up throws
-  return dispatch({argv + 1, argv + argc});
-}
+// NOLINTNEXTLINE(bugprone-exception-escape): only a bug in the set-up throws
+int main(int argc, char** argv) { return dispatch({argv + 1, argv + argc}); }

@@ -149,7 +149,7 @@ const char* brooksim_error_log(StreamImpl* stream) {
 void brooksim_share(StreamImpl* stream, const char* /*type*/) {
   entry_point([&] {
     stream_of(stream).set_error(ErrorCode::Declaration,
-                                "Stream Allocation : sharing with Direct3D is not supported\n");
+                                "allocation: sharing with Direct3D is not supported\n");
   });
 }
 

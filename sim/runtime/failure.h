@@ -1,5 +1,5 @@
-// The failures that AMD's runtime records on a stream. A program can print `errorLog()` and test
-// `error()`, so both are exactly as they were, spelling and missing line ends included.
+// The failures that AMD's runtime records on a stream. The codes that `error()` gives are AMD's;
+// the lines for `errorLog()` are in our words.
 #pragma once
 
 #include "sim/runtime/stream.h"
@@ -15,107 +15,77 @@ namespace failure {
 using enum ErrorCode;
 
 // Allocation.
-inline constexpr Failure no_doubles{
-    NotSupported, "Stream Allocation : Double precision not supported on underlying hardware\n"};
-inline constexpr Failure too_large{
-    NotSupported, "Stream Allocation : This dimension not supported on undelyinghardware\n"};
-inline constexpr Failure no_buffer{Declaration, "Stream Allocation : Failed to create buffer\n"};
-inline constexpr Failure no_memory{Declaration, "Stream Allocation : Failed to create Buffer\n"};
+inline constexpr Failure no_doubles{NotSupported, "allocation: the chip has no doubles\n"};
+inline constexpr Failure too_large{NotSupported,
+                                   "allocation: the stream is larger than the chip allows\n"};
+inline constexpr Failure no_buffer{Declaration, "allocation: the stream has no buffer\n"};
+inline constexpr Failure no_memory{Declaration, "allocation: video memory is full\n"};
 
 // Transfers.
-inline constexpr Failure read_null{InvalidParameter,
-                                   "Stream Read : Stream can't read from a NULL pointer\n"};
-inline constexpr Failure read_unallocated{Read, "Stream Read : Could not flush previous events\n"};
-inline constexpr Failure write_null{InvalidParameter,
-                                    "Stream Write : Stream can't write to a NULL pointer\n"};
-inline constexpr Failure write_unallocated{Write, "Stream Write : Uninitialized stream\n"};
-inline constexpr Failure assign_invalid{InvalidParameter, "Stream Assign : Invalid input stream\n"};
-inline constexpr Failure assign_shape{
-    InvalidParameter,
-    "Stream Assign : Input stream rank and dimension doesn't match with destination\n"};
+inline constexpr Failure read_null{InvalidParameter, "read: the pointer is null\n"};
+inline constexpr Failure read_unallocated{Read, "read: the stream could not be allocated\n"};
+inline constexpr Failure write_null{InvalidParameter, "write: the pointer is null\n"};
+inline constexpr Failure write_unallocated{Write, "write: nothing has been put in the stream\n"};
+inline constexpr Failure assign_invalid{InvalidParameter, "assign: the source is invalid\n"};
+inline constexpr Failure assign_shape{InvalidParameter,
+                                      "assign: the two streams differ in shape\n"};
 inline constexpr Failure assign_from_unallocated{InvalidParameter,
-                                                 "Stream Assign : Uninitialized input stream\n"};
+                                                 "assign: nothing has been put in the source\n"};
 inline constexpr Failure assign_to_unallocated{Assign,
-                                               "Assign : Could not flush previous events\n"};
+                                               "assign: the target could not be allocated\n"};
 
 // domain() and execDomain().
-inline constexpr Failure domain_null_start{InvalidParameter,
-                                           "Domain Operator : Domain start point can't be NULL\n"};
-inline constexpr Failure domain_null_end{InvalidParameter,
-                                         "Domain Operator : Domain end point can't be NULL\n"};
-inline constexpr Failure domain_backwards{
-    InvalidParameter,
-    "Domain Operator : Start point is more than end point, failed to create domain stream \n"};
+inline constexpr Failure domain_null_start{InvalidParameter, "domain: the start is null\n"};
+inline constexpr Failure domain_null_end{InvalidParameter, "domain: the end is null\n"};
+inline constexpr Failure domain_backwards{InvalidParameter,
+                                          "domain: the start is not before the end\n"};
 inline constexpr Failure domain_too_large{InvalidParameter,
-                                          "Domain Operator : Domain dimensions are bigger than "
-                                          "original stream, failed to create domain stream \n"};
-inline constexpr Failure copy_from_parent{
-    Domain, "Domain Operator : Failed to copy data from parent stream to domain stream"};
-inline constexpr Failure copy_to_parent{
-    Domain, "Domain Operator : Failed to copy data from domain stream to parent stream"};
-inline constexpr Failure no_instances{InvalidParameter,
-                                      "Exec Domain : Number of threads must be more than 0\n"};
+                                          "domain: it is larger than its parent\n"};
+inline constexpr Failure copy_from_parent{Domain,
+                                          "domain: it could not be filled from its parent\n"};
+inline constexpr Failure copy_to_parent{Domain, "domain: it could not be copied to its parent\n"};
+inline constexpr Failure no_instances{InvalidParameter, "execDomain: the count is not positive\n"};
 inline constexpr Failure exec_domain_rank{InvalidParameter,
-                                          "Exec Domain : This API is valid only for 1D stream\n"};
-inline constexpr Failure too_many_instances{
-    InvalidParameter, "Exec Domain : Number of threads specified more than stream dimension\n"};
+                                          "execDomain: the stream has more than one axis\n"};
+inline constexpr Failure too_many_instances{InvalidParameter,
+                                            "execDomain: the count exceeds the stream's length\n"};
 
 // Any call.
-inline constexpr Failure invalid_output{InvalidParameter,
-                                        "Kernel Execution : Invalid output stream.\n"};
-inline constexpr Failure invalid_input{InvalidParameter,
-                                       "Kernel Execution : Invalid Input stream.\n"};
-inline constexpr Failure output_elsewhere{
-    Kernel, "Kernel Execution : Output stream device is different from current device.\n"};
-inline constexpr Failure input_elsewhere{
-    Kernel, "Kernel Execution : Input stream device is different from current device.\n"};
-inline constexpr Failure input_unallocated{Kernel,
-                                           "Kernel Execution : Input streams Allocation failed.\n"};
-inline constexpr Failure input_unwritten{
-    Warning, "Kernel Execution : Uninitialized Input streams. The results might be undefined.\n"};
+inline constexpr Failure invalid_output{InvalidParameter, "launch: an output is invalid\n"};
+inline constexpr Failure invalid_input{InvalidParameter, "launch: an input is invalid\n"};
+inline constexpr Failure output_elsewhere{Kernel, "launch: an output is on another card\n"};
+inline constexpr Failure input_elsewhere{Kernel, "launch: an input is on another card\n"};
+inline constexpr Failure input_unallocated{Kernel, "launch: an input could not be allocated\n"};
+inline constexpr Failure input_unwritten{Warning, "launch: nothing has been put in an input\n"};
 inline constexpr Failure aliasing{InvalidParameter,
-                                  "Kernel Execution : Input stream is same as output stream.\n"
-                                  "Binding kernels read-write is prohibited.\n"};
-inline constexpr Failure no_translation{Kernel,
-                                        "Kernel Execution : No appropriate map technique found\n"};
-inline constexpr Failure output_unallocated{Kernel,
-                                            "Kernel Execution : Output stream is not allocated\n"};
-inline constexpr Failure domain_rank{
-    NotSupported, "Kernel Execution : Setting Execution domain not supported for 3D streams\n"};
+                                  "launch: one stream is both input and output\n"};
+inline constexpr Failure no_translation{
+    Kernel, "launch: the kernel was compiled without address translation\n"};
+inline constexpr Failure output_unallocated{Kernel, "launch: an output could not be allocated\n"};
+inline constexpr Failure domain_rank{NotSupported,
+                                     "launch: an output with more than two axes takes no domain\n"};
 
 // Launches.
-inline constexpr Failure no_groups{
-    NotSupported, "Kernel Execution : Compute Shader is not supported on underlying hardware\n"};
+inline constexpr Failure no_groups{NotSupported, "launch: the chip has no groups\n"};
 inline constexpr Failure no_scatter_temporary{
-    Kernel, "Kernel Execution : Failed to create temporary linear stream\n"};
-inline constexpr Failure output_rank{Warning,
-                                     "Kernel Execution : output stream rank doesn't match  with "
-                                     "first output rank. The results might be undefined\n"};
-inline constexpr Failure output_size{
-    Warning, "Kernel Execution : output stream dimension doesn't match  "
-             "with first output dimension. The results might be undefined\n"};
-inline constexpr Failure input_rank{
-    InvalidParameter,
-    "Kernel Execution : input stream rank doesn't match with first output rank.\n"};
-inline constexpr Failure input_resized{
-    InvalidParameter,
-    "Kernel Execution : Input stream dimension doesn't match with output dimension. An implicit "
-    "resize is done to match output dimension. In the next release this feature will be "
-    "deprecated\n"};
-inline constexpr Failure input_not_resized{
-    InvalidParameter, "Kernel Execution : Input stream dimension doesn't match with output "
-                      "dimension. Results might be undefined\n"};
-inline constexpr Failure no_resize_temporary{
-    InvalidParameter, "Kernel Execution : Failed to createtemporary resized input stream.\n"};
-inline constexpr Failure cannot_run{Kernel, "Kernel Execution : Failed to run kernel\n"};
+    Kernel, "launch: there is no room for the scatter's temporary\n"};
+inline constexpr Failure output_rank{Warning, "launch: the outputs differ in rank\n"};
+inline constexpr Failure output_size{Warning, "launch: the outputs differ in size\n"};
+inline constexpr Failure input_rank{InvalidParameter,
+                                    "launch: an input differs from the output in rank\n"};
+inline constexpr Failure input_resized{InvalidParameter,
+                                       "launch: an input was resized to fit the output\n"};
+inline constexpr Failure input_not_resized{InvalidParameter,
+                                           "launch: an input differs from the output in size\n"};
+inline constexpr Failure no_resize_temporary{InvalidParameter,
+                                             "launch: there is no room to resize an input\n"};
+inline constexpr Failure cannot_run{Kernel, "launch: the kernel could not run\n"};
 
 // Reductions.
-inline constexpr Failure reduction_rank{
-    InvalidParameter,
-    "Kernel Execution : Reduction operation don't allow output rank > input rank"};
-inline constexpr Failure not_divisible{
-    InvalidParameter, "Kernel Execution : Input dimensions should be integral multiple of output "
-                      "dimensions.\nThe results might be undefined."};
+inline constexpr Failure reduction_rank{InvalidParameter,
+                                        "reduction: the output has more axes than the input\n"};
+inline constexpr Failure not_divisible{InvalidParameter,
+                                       "reduction: the output's sizes do not divide the input's\n"};
 
 } // namespace failure
 } // namespace brooksim

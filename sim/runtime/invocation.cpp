@@ -71,12 +71,6 @@ bool aliasing_is_allowed(const Invocation& invocation) {
     for (const std::size_t output : kernel.outputs) {
       if (invocation.operands[output].handle != operand.handle)
         continue;
-      std::fputs("Kernel Execution Error: Input stream is same as output stream.\n"
-                 "Binding kernels read-write is prohibited.\n"
-                 "Environment variable BRT_PERMIT_READ_WRITE_ALIASING can be used to allow "
-                 "input-output aliasing.\n"
-                 "But the results can be unpredictable.\n",
-                 stdout);
       return invocation.refuse(
           failure::aliasing,
           fmt::format("{} is both the input '{}' and the output '{}', which SDK {} refuses",
