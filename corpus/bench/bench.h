@@ -19,6 +19,7 @@ struct Settings {
 void compare_kernels(const Settings& settings);
 void measure_bandwidth(const Settings& settings);
 void measure_overheads(const Settings& settings);
+void compare_sanitizers(const Settings& settings);
 
 // What they share.
 

@@ -36,6 +36,8 @@ public:
 
   void run(const std::string& kernel, const Parameters& parameters);
   std::vector<float> fetch(const Array& array);
+  /// Gives the reports that the options ask for, and returns the exit status.
+  int finish() { return session_.finish(0); }
 
 private:
   const Stream& stream_of(const Array& array);

@@ -24,6 +24,7 @@ constexpr std::array sections{
     Section{"kernels", compare_kernels},
     Section{"bandwidth", measure_bandwidth},
     Section{"overheads", measure_overheads},
+    Section{"sanitizer", compare_sanitizers},
 };
 
 [[noreturn]] void refuse(const std::string& why) {
