@@ -13,8 +13,26 @@
 namespace brooksim::cli {
 namespace {
 
-int run_natively(const Invocation& invocation) {
-  Command command{.arguments = {build_native(invocation.sources, invocation.options)},
+/// `reason` is why the interpreter declined, if it did. That matters when the compiler fails too.
+std::filesystem::path build(const Invocation& invocation, const Diagnostic* reason) {
+  const auto say_why = [&] {
+    if (reason)
+      report({Severity::Note, reason->location,
+              "the host code is compiled, since the interpreter stops here: " + reason->message});
+  };
+  if (invocation.options.explain)
+    say_why();
+  try {
+    return build_native(invocation.sources, invocation.options);
+  } catch (const Error&) {
+    if (!invocation.options.explain)
+      say_why();
+    throw;
+  }
+}
+
+int run_natively(const Invocation& invocation, const Diagnostic* reason = nullptr) {
+  Command command{.arguments = {build(invocation, reason)},
                   .environment = {{"BROOKSIM_OPTIONS", invocation.options_text}}};
   std::ranges::copy(invocation.arguments, std::back_inserter(command.arguments));
   return run_native(command).status;
@@ -65,13 +83,14 @@ int run(const Invocation& invocation) {
   }
 
   const HostCode host = check_host(modules);
+  if (!host.has_main)
+    refuse_without_main(modules);
   if (host.needs == HostNeeds::Compiler && invocation.host == Host::Auto)
-    return run_natively(invocation);
+    return run_natively(
+        invocation, &*std::ranges::find(host.diagnostics, Severity::Error, &Diagnostic::severity));
   report_all(diagnostics);
   if (!report_all(host.diagnostics))
     return exit_status::stopped;
-  if (!host.has_main)
-    refuse_without_main(modules);
   return interpret(*host.program, invocation);
 }
 

@@ -55,19 +55,21 @@ std::optional<Location> find_line(const SourceFile& file, std::string_view word,
 
 } // namespace
 
-bool looks_like_cplusplus(const Location& location) {
+bool looks_beyond_c(const Location& location) {
   const std::string_view line = source_line(location);
-  const std::string whole =
-      shape(line, {"class",        "template",         "namespace",   "using",
-                   "new",          "delete",           "try",         "catch",
-                   "throw",        "operator",         "virtual",     "public",
-                   "private",      "protected",        "static_cast", "const_cast",
-                   "dynamic_cast", "reinterpret_cast", "return",      "else"});
-  if (contains_any(whole, {" :: ", " class a ", " template < ", " namespace ", " using a ",
-                           " new a ", " delete a ", " delete [ ] ", " try { ", " catch ( ",
-                           " throw a ", " throw 0 ", " throw \" ", " a operator ", " virtual a ",
-                           " public : ", " private : ", " protected : ", "_cast < "}))
+  // clang-format off
+  const std::string whole = shape(line, {
+      "class", "struct", "template", "namespace", "using", "new", "delete", "try", "catch", "throw",
+      "operator", "virtual", "public", "private", "protected", "static_cast", "const_cast",
+      "dynamic_cast", "reinterpret_cast", "Stream", "return", "else", "for", "L", "asm", "__asm",
+      "__asm__", "typeof", "__typeof__"});
+  if (contains_any(whole, {
+      " :: ", " class a ", " struct a : ", " template < ", " namespace ", " using a ", " new a ",
+      " delete a ", " delete [ ] ", " try { ", " catch ( ", " throw a ", " throw 0 ", " throw \" ",
+      " a operator ", " virtual a ", " public : ", " private : ", " protected : ", "_cast < ",
+      " Stream < ", " for ( a a : ", " L \" ", " L ' ", " ( { ", "asm ", "asm__ ", "typeof"}))
     return true;
+  // clang-format on
 
   // The rest look like C but for the token that the parser stopped at.
   const std::size_t column = std::min<std::size_t>(std::max(location.column, 1U) - 1, line.size());
@@ -81,14 +83,16 @@ bool looks_like_cplusplus(const Location& location) {
       after.starts_with(" = ") && in_brackets && before.ends_with(" a a ");
   const bool constructor_call = whole.starts_with(" a a ( ") && whole.ends_with(" ) ; ") &&
                                 in_brackets && !contains_any(whole, {"( a a ", ", a a "});
-  const bool method_body =
-      before.ends_with(" ) ") && (after.starts_with(" { ") || after.starts_with(" : a ( ")) &&
-      !in_brackets && (before.starts_with(" a a ( ") || before.starts_with(" a ( "));
+  const bool method_body = (whole.starts_with(" a a ( ") || whole.starts_with(" a ( ")) &&
+                           contains_any(whole, {" ) { ", " ) a { ", " ) : a ( "}) && !in_brackets &&
+                           !contains_any(before, {" { ", " if ", " while ", " switch "});
   const bool constructor = before == " " && after.starts_with(" a ( "); // Within a struct.
   return reference || default_argument || constructor || constructor_call || method_body;
 }
 
 bool is_in_c_library(const std::string& name) {
+  if (name == "alloca" || name.starts_with("__builtin_"))
+    return true;
   // The maths library depends on the rest, so a search of it covers both.
   void* library = dlopen(LIBM_SO, RTLD_LAZY);
   const bool found = library && dlsym(library, name.c_str());

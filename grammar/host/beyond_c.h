@@ -10,8 +10,9 @@
 
 namespace brooksim::host {
 
-/// Whether the syntax error at `location` is likely to be good C++.
-bool looks_like_cplusplus(const Location& location);
+/// Whether the syntax error at `location` is likely to be good C++, or C that only a
+/// compiler has: GNU's extensions and wide characters.
+bool looks_beyond_c(const Location& location);
 
 /// Whether the system's C library has something of this name.
 bool is_in_c_library(const std::string& name);

@@ -51,9 +51,9 @@ void survey(const Module& module, Linkage& linkage) {
           {Severity::Error, *pragma, "the interpreter cannot pack structs", "use --host native"});
     }
   for (Diagnostic diagnostic : module.host.diagnostics) {
-    if (diagnostic.severity == Severity::Error && looks_like_cplusplus(diagnostic.location)) {
+    if (diagnostic.severity == Severity::Error && looks_beyond_c(diagnostic.location)) {
       linkage.need(HostNeeds::Compiler);
-      diagnostic.hint = "this looks like C++, which needs --host native";
+      diagnostic.hint = "this looks like C++ or an extension of C, which needs --host native";
     }
     result.diagnostics.push_back(std::move(diagnostic));
   }

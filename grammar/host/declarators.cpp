@@ -152,9 +152,9 @@ const Type* Checker::enum_type(const syntax::Enum& syntax) {
 const Type* Checker::derive(const Type* type, std::span<const syntax::Derivation> derivations) {
   for (const auto& [node, location] : derivations) {
     const Location at = location;
-    if (type->is(Kind::Stream))
+    if (type->is(Kind::Stream) && !std::holds_alternative<syntax::Pointer>(node))
       fail(at, "a stream can only be a variable or a parameter",
-           "there are no arrays of streams, pointers to them or functions that return them");
+           "there are no arrays of streams, and no functions that return them");
     type = match(
         node,
         [&](const syntax::Pointer& pointer) {

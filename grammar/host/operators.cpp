@@ -83,9 +83,6 @@ Expr Checker::unary(const syntax::Unary& syntax, Location location) {
   Expr operand = expression(*syntax.operand);
   const Type* type = operand.type;
   if (syntax.op == AddressOf) {
-    if (type->is(Kind::Stream))
-      fail(location, "a stream has no address",
-           "pass the stream itself: copies of it share their elements");
     if (!is_lvalue(operand) && !type->is(Kind::Function))
       fail(location, "this expression has no address");
     return address_of(std::move(operand), type);

@@ -141,11 +141,12 @@ Expr Checker::kernel_argument(const typed::Kernel& kernel, const typed::Variable
 }
 
 std::optional<Expr> Checker::stream_operation(const syntax::Call& syntax, Location location) {
-  if (const auto* member = std::get_if<syntax::Member>(&syntax.callee->node);
-      member && !member->arrow) {
+  if (const auto* member = std::get_if<syntax::Member>(&syntax.callee->node); member) {
     if (const typed::Kernel* kernel = find_kernel(*member->object))
       return kernel_method(*kernel, member->name, syntax);
     Expr object = expression(*member->object);
+    if (member->arrow && object.type->is(Kind::Pointer) && object.type->base->is(Kind::Stream))
+      object = dereference(std::move(object), location);
     if (object.type->is(Kind::Stream))
       return stream_method(std::move(object), member->name, syntax);
     Expr function = decay(select(std::move(object), *member, syntax.callee->location));
@@ -164,7 +165,7 @@ std::optional<Expr> Checker::stream_operation(const syntax::Call& syntax, Locati
   require_arguments(callee->text, syntax, 2, location);
   std::vector<Expr> streams = values(syntax.arguments);
   for (const Expr& stream : streams)
-    if (!stream.as<Name>() || !stream.type->is(Kind::Stream) ||
+    if (!is_lvalue(stream) || !stream.type->is(Kind::Stream) ||
         !compatible(stream.type, streams[0].type))
       fail(stream.location, "'streamSwap' takes two stream variables of one type");
   return Expr{StreamSwap{box(std::move(streams[0])), box(std::move(streams[1]))}, basic(Kind::Void),

@@ -38,9 +38,7 @@ Operand Compiler::value(const Expr& expr) {
       [](const Constant& node) { return immediate(node.bits); },
       [&](const String& node) { return immediate(machine_.string(node.bytes)); },
       [&](const FunctionName& node) { return immediate(machine_.pointer_to(*node.function)); },
-      [&](const Name& node) {
-        return expr.type->is(Kind::Stream) ? load_stream(*node.variable, at) : load(expr);
-      },
+      [&](const Name&) { return load(expr); },
       [&](const Dereference&) { return load(expr); },
       [&](const Member&) { return load(expr); },
       [&](const Temporary&) { return load(expr); },

@@ -109,8 +109,7 @@ std::optional<Slot> Compiler::slot_named(const Expr& expr) {
 }
 
 Operand Compiler::block_of(const Variable& variable) {
-  return variable.is_static ? immediate(machine_.static_cell(variable))
-                            : Operand{slot_of(variable)};
+  return variable.is_static ? immediate(machine_.pointer_to(variable)) : Operand{slot_of(variable)};
 }
 
 Address Compiler::address(const Expr& object) {
@@ -170,6 +169,8 @@ Operand Compiler::load(const Expr& object) {
 
 Operand Compiler::load(const Address& address, const Expr& object) {
   const Location& at = object.location;
+  if (object.type->is(Kind::Stream))
+    return load_stream(address.base, at);
   if (!object.type->is_scalar())
     return materialize(address, at);
   return with_layout(object.type, bits_of(object), [&](auto layout) {
@@ -185,6 +186,10 @@ Operand Compiler::load(const Address& address, const Expr& object) {
 Operand Compiler::store(const Address& address, BitRange bits, const Type* type, Operand source,
                         const Location& at) {
   Memory& memory = machine_.memory;
+  if (type->is(Kind::Stream)) {
+    store_stream(address.base, source, at);
+    return {};
+  }
   if (!type->is_scalar()) {
     const Operand copy = materialize(address, at);
     perform([&memory, copy, source, size = size_of(type), &at](Frame frame) {
@@ -205,16 +210,14 @@ Operand Compiler::store(const Address& address, BitRange bits, const Type* type,
 
 Operand Compiler::assign(const Assign& node) {
   const Expr& target = *node.target;
-  if (target.type->is(Kind::Stream)) {
-    store_stream(*target.as<Name>()->variable, *node.value);
-    return value(target);
-  }
   const Operand source = value(*node.value);
   if (const std::optional<Slot> slot = slot_named(target)) {
     set(*slot, source);
     return {*slot};
   }
-  return store(address(target), bits_of(target), target.type, source, target.location);
+  const Address place = address(target);
+  const Operand stored = store(place, bits_of(target), target.type, source, target.location);
+  return target.type->is(Kind::Stream) ? load(place, target) : stored;
 }
 
 Operand Compiler::update(const Update& node, bool yields_previous) {

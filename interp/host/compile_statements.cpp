@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint64_t max_bytes_in_frame = 256;
 
 bool lives_in_memory(const Variable& variable) {
-  return variable.address_taken || variable.type->is_aggregate();
+  return variable.address_taken || !variable.type->is_scalar();
 }
 
 } // namespace
@@ -36,11 +36,9 @@ void Compiler::receive(const Variable& parameter, Slot slot) {
   if (lives_in_memory(parameter)) {
     new_block(parameter.name.c_str(), parameter.location, parameter.type, slot_of(parameter));
     store({block_of(parameter)}, {}, parameter.type, {slot}, parameter.location);
-    return;
+  } else {
+    slots_[&parameter] = slot;
   }
-  slots_[&parameter] = slot;
-  if (parameter.type->is(Kind::Stream))
-    new_local(parameter.name.c_str(), parameter.location, parameter.type, slot);
 }
 
 void Compiler::statement(const Stmt& stmt) {
@@ -89,18 +87,13 @@ void Compiler::evaluate(const Expr& expr) {
 
 void Compiler::declare(const Declare& node) {
   const Variable& variable = *node.variable;
-  const bool is_stream = variable.type->is(Kind::Stream);
-  if (!variable.is_static && is_stream)
-    new_local(variable.name.c_str(), variable.location, variable.type, slot_of(variable));
-  else if (!variable.is_static && lives_in_memory(variable))
+  if (!variable.is_static && lives_in_memory(variable))
     new_block(variable.name.c_str(), variable.location, variable.type, slot_of(variable));
   if (!node.initializer)
     return;
 
   const Initializer& values = *node.initializer;
-  if (is_stream && !values.empty())
-    store_stream(variable, *values.front().value);
-  else if (variable.is_static || lives_in_memory(variable))
+  if (variable.is_static || lives_in_memory(variable))
     initialize(variable, values);
   else
     set(slot_of(variable), values.empty() ? immediate(0) : value(*values.front().value));
@@ -173,8 +166,7 @@ void Compiler::arrive(const Label& label) {
       const Local& local = locals[i];
       if (here < local.first_scope || here > local.last_scope)
         machine.destroy(local, frame);
-      else if (i < declared && frame[local.slot] == 0 && !local.type->is(Kind::Stream) &&
-               !local.type->bytes)
+      else if (i < declared && frame[local.slot] == 0 && !local.type->bytes)
         machine.create(local, frame, size_of(local.type));
     }
   });
@@ -197,18 +189,15 @@ void Compiler::leave(const Expr* result) {
   });
 }
 
-Local Compiler::new_local(const char* name, const Location& at, const Type* type, Slot slot) {
+Operand Compiler::new_block(const char* name, const Location& at, const Type* type, Slot slot) {
   Local local{name, &at, type, slot, 0, scope_};
   if (!type->bytes && size_of(type) <= max_bytes_in_frame) {
     local.bytes = routine_.frame_slots;
     routine_.frame_slots += static_cast<Slot>(round_up(size_of(type), sizeof(Word)) / sizeof(Word));
   }
-  return routine_.locals.emplace_back(local);
-}
-
-Operand Compiler::new_block(const char* name, const Location& at, const Type* type, Slot slot) {
+  routine_.locals.push_back(local);
   const Operand size = type->bytes ? Operand{slot_of(*type->bytes)} : immediate(size_of(type));
-  perform([&machine = machine_, local = new_local(name, at, type, slot), size](Frame frame) {
+  perform([&machine = machine_, local, size](Frame frame) {
     machine.create(local, frame, size(frame));
   });
   return {slot};

@@ -72,41 +72,25 @@ struct Launcher {
 
 } // namespace
 
-/// Where a stream variable keeps its ticket.
-struct Compiler::StreamCell {
-  Word* fixed;
-  Slot slot;
-
-  Word& operator()(Frame frame) const { return fixed ? *fixed : frame[slot]; }
-};
-
-Compiler::StreamCell Compiler::stream_cell(const Variable& variable) {
-  if (variable.is_static)
-    return {&machine_.static_cell(variable), zero_slot};
-  return {nullptr, slot_of(variable)};
-}
-
-Operand Compiler::load_stream(const Variable& variable, const Location& at) {
-  return compute([&streams = machine_.streams, cell = stream_cell(variable), &variable,
-                  &at](Frame frame) {
-    if (cell(frame) == 0)
-      fault(at, fmt::format("'{}' is used, but its declaration has not been run", variable.name));
-    return streams.add(streams[cell(frame)]);
+Operand Compiler::load_stream(Operand variable, const Location& at) {
+  return compute([&machine = machine_, variable, &at](Frame frame) {
+    const Word ticket = machine.memory.ticket(variable(frame), at);
+    if (ticket == 0)
+      fault(at, "this stream is used, but its declaration has not been run");
+    return machine.streams.add(machine.streams[ticket]);
   });
 }
 
-void Compiler::store_stream(const Variable& variable, const Expr& source) {
-  perform([&streams = machine_.streams, cell = stream_cell(variable),
-           ticket = value(source)](Frame frame) {
-    const Word incoming = ticket(frame);
-    streams.take(std::exchange(cell(frame), incoming));
+void Compiler::store_stream(Operand variable, Operand ticket, const Location& at) {
+  perform([&machine = machine_, variable, ticket, &at](Frame frame) {
+    machine.streams.take(std::exchange(machine.memory.ticket(variable(frame), at), ticket(frame)));
   });
 }
 
-void Compiler::stream_statement(const StreamSwap& node, const Location&) {
-  perform([first = stream_cell(*node.first->as<Name>()->variable),
-           second = stream_cell(*node.second->as<Name>()->variable)](Frame frame) {
-    std::swap(first(frame), second(frame));
+void Compiler::stream_statement(const StreamSwap& node, const Location& at) {
+  const Operand first = address(*node.first).base, second = address(*node.second).base;
+  perform([&memory = machine_.memory, first, second, &at](Frame frame) {
+    std::swap(memory.ticket(first(frame), at), memory.ticket(second(frame), at));
   });
 }
 

@@ -98,7 +98,7 @@ private:
   void dispatch(const Switch& node);
   void arrive(const Label& label);
   void leave(const Expr* result);
-  Local new_local(const char* name, const Location& at, const Type* type, Slot slot);
+
   /// Makes a block of zeros that lasts to the end of the scope. Gives a pointer to it.
   Operand new_block(const char* name, const Location& at, const Type* type, Slot slot);
   /// Ends the locals from `first` on, whichever of them exist.
@@ -125,7 +125,7 @@ private:
   Operand pointer(const Expr& expr);
   Operand load(const Expr& object);
   Operand load(const Address& address, const Expr& object);
-  /// Gives what the target then holds.
+  /// Gives what the target then holds, unless that is a stream.
   Operand store(const Address& address, BitRange bits, const Type* type, Operand source,
                 const Location& at);
   Operand assign(const Assign& node);
@@ -138,10 +138,9 @@ private:
   std::vector<Operand> values(const std::vector<Expr>& list);
 
   // ---- compile_streams.cpp ----
-  struct StreamCell;
-  StreamCell stream_cell(const Variable& variable);
-  Operand load_stream(const Variable& variable, const Location& at);
-  void store_stream(const Variable& variable, const Expr& source);
+  /// `variable` points to the block of a stream variable.
+  Operand load_stream(Operand variable, const Location& at);
+  void store_stream(Operand variable, Operand ticket, const Location& at);
   Operand new_stream(const NewStream& node, const Location& at);
   void stream_statement(const StreamSwap& node, const Location& at);
   void stream_statement(const KernelCall& node, const Location& at);

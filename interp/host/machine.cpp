@@ -93,15 +93,15 @@ Word Machine::pointer_to(const Function& function) {
   return pointer;
 }
 
-Word& Machine::static_cell(const Variable& variable) {
-  Word& cell = statics_[&variable];
-  if (cell == 0 && !variable.type->is(Kind::Stream)) {
-    cell = memory.allocate(size_of(variable.type),
-                           {Storage::Static, variable.name.c_str(), &variable.location});
-    if (cell == 0)
-      fault(variable.location, fmt::format("there is no memory for '{}'", variable.name));
-  }
-  return cell;
+Word Machine::pointer_to(const Variable& variable) {
+  Word& pointer = statics_[&variable];
+  const Storage storage = variable.type->is(Kind::Stream) ? Storage::Stream : Storage::Static;
+  if (pointer == 0)
+    pointer = memory.allocate(size_of(variable.type),
+                              {storage, variable.name.c_str(), &variable.location});
+  if (pointer == 0)
+    fault(variable.location, fmt::format("there is no memory for '{}'", variable.name));
+  return pointer;
 }
 
 Word Machine::string(std::string_view bytes) {
@@ -204,9 +204,10 @@ void Machine::fail_overflow(const Function& callee, const Location& at) const {
 
 void Machine::create(const Local& local, Frame frame, std::uint64_t size) {
   Word& block = frame[local.slot];
-  if (local.type->bytes)
+  const bool is_stream = local.type->is(Kind::Stream);
+  if (local.type->bytes || is_stream)
     destroy(local, frame);
-  const Origin origin{Storage::Local, local.name, local.place};
+  const Origin origin{is_stream ? Storage::Stream : Storage::Local, local.name, local.place};
   if (block == 0 && local.bytes == 0) {
     if (calls_.size() > deep_calls && local_bytes_ > max_local_bytes)
       fail_overflow(*calls_.back().function, *local.place);
@@ -220,18 +221,22 @@ void Machine::create(const Local& local, Frame frame, std::uint64_t size) {
     return;
   }
   // A declaration that is reached again within its scope still names the same object.
+  auto* bytes = reinterpret_cast<std::byte*>(frame + local.bytes);
   if (block == 0)
-    block = memory.adopt(reinterpret_cast<std::byte*>(frame + local.bytes), size, origin);
-  std::memset(memory.range(Access::Write, block, size, *local.place), 0, size);
+    block = memory.adopt(bytes, size, origin);
+  else
+    bytes = memory.range(Access::Write, block, size, *local.place);
+  std::memset(bytes, 0, size);
 }
 
 void Machine::destroy(const Local& local, Frame frame) {
-  const Word held = std::exchange(frame[local.slot], 0);
-  if (held == 0)
+  const Word block = std::exchange(frame[local.slot], 0);
+  if (block == 0)
     return;
   if (local.type->is(Kind::Stream))
-    streams.take(held);
-  else if (const std::uint64_t size = memory.release(held); local.bytes == 0)
+    streams.take(frame[local.bytes]);
+  const std::uint64_t size = memory.release(block);
+  if (local.bytes == 0)
     local_bytes_ -= size;
 }
 

@@ -69,8 +69,8 @@ public:
   Routine& routine(const Function& function);
   KernelState& kernel(const typed::Kernel& kernel);
   Word pointer_to(const Function& function);
-  /// A pointer to a static variable, or the ticket of a static stream.
-  Word& static_cell(const Variable& variable);
+  /// Only for a static one.
+  Word pointer_to(const Variable& variable);
   Word string(std::string_view bytes);
 
   Routine& routine_at(Word pointer, const Location& at);

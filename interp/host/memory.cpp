@@ -39,14 +39,21 @@ Memory::~Memory() {
 }
 
 Word Memory::adopt(std::byte* bytes, std::uint64_t size, const Origin& origin) {
-  if (++taken_ > mask_ / 2)
+  if (taken_ == max_blocks)
+    fault(
+        origin.place ? *origin.place : Location{},
+        fmt::format("the program has reached the limit of {} allocations at one time", max_blocks),
+        "look for a missing free, or use --host native");
+  if (++taken_ > mask_ - mask_ / 8)
     grow();
   do
     last_number_ = (last_number_ + 1) & (UINT64_MAX >> offset_bits);
   while (last_number_ == 0 || blocks_[last_number_ & mask_].state != State::Vacant);
 
   const Word start = (last_number_ << offset_bits) + first_offset;
-  block_of(start) = {start, size, size, bytes, size, origin, nullptr, State::Live};
+  const std::uint64_t open = origin.storage < Storage::Function ? size : 0;
+  block_of(start) = {start,        open,    open, bytes,          origin.name,
+                     origin.place, nullptr, size, origin.storage, State::Live};
   return start;
 }
 
@@ -104,7 +111,7 @@ Memory::Block& Memory::heap_block(Word pointer, std::string_view user, const Loc
   const Block* block = find(pointer);
   if (!block || block->state != State::Live)
     fail(fmt::format("{} of", user), pointer, at);
-  if (block->origin.storage != Storage::Heap)
+  if (block->storage != Storage::Heap)
     fail_about(*block,
                fmt::format("{} of {}, which malloc did not allocate", user, describe(*block)), at);
   if (pointer != block->start)
@@ -154,10 +161,17 @@ std::byte* Memory::range(Access access, Word pointer, std::uint64_t size, const 
   return block.data + offset;
 }
 
+Word& Memory::ticket(Word pointer, const Location& at) const {
+  const Block& block = block_of(pointer);
+  if (block.start != pointer || block.state != State::Live || block.storage != Storage::Stream)
+    fail("a stream is sought in", pointer, at);
+  return *reinterpret_cast<Word*>(block.data);
+}
+
 std::string_view Memory::rest(Word pointer, const Location& at, std::string_view user) const {
   const std::byte* first = range(Access::Read, pointer, 1, at, user);
   const Block& block = block_of(pointer);
-  return {reinterpret_cast<const char*>(first), block.start + block.size - pointer};
+  return {reinterpret_cast<const char*>(first), block.start + block.readable - pointer};
 }
 
 std::string_view Memory::string(Word pointer, const Location& at, std::string_view user,
@@ -192,13 +206,14 @@ const Memory::Block* Memory::find(Word pointer) const {
 }
 
 std::string Memory::describe(const Block& block) {
-  const std::string_view name = block.origin.name;
-  switch (block.origin.storage) {
+  const std::string_view name = block.name;
+  switch (block.storage) {
   case Storage::Heap: return "an allocation of " + count_bytes(block.size);
   case Storage::Literal: return "a constant string of " + count_bytes(block.size);
   case Storage::Arguments: return fmt::format("the variable arguments of '{}'", name);
   case Storage::Function: return fmt::format("the function '{}'", name);
   case Storage::File: return "a FILE";
+  case Storage::Stream: return fmt::format("the stream '{}'", name);
   default:
     return name.empty() ? "an unnamed object of " + count_bytes(block.size)
                         : fmt::format("'{}' ({})", name, count_bytes(block.size));
@@ -207,24 +222,23 @@ std::string Memory::describe(const Block& block) {
 
 void Memory::fail_about(const Block& block, std::string message, const Location& at) {
   Diagnostic diagnostic{Severity::Error, at, std::move(message)};
-  const Storage storage = block.origin.storage;
+  const Storage storage = block.storage;
   if (block.ended)
     diagnostic.notes.push_back(
         {*block.ended, storage == Storage::File ? "it was closed here" : "it was freed here"});
-  if (block.origin.place && block.origin.place->file && *block.origin.place != at)
-    diagnostic.notes.push_back(
-        {*block.origin.place, storage == Storage::Heap   ? "it was allocated here"
-                              : storage == Storage::File ? "it was opened here"
-                                                         : "it is declared here"});
+  if (block.place && block.place->file && *block.place != at)
+    diagnostic.notes.push_back({*block.place, storage == Storage::Heap   ? "it was allocated here"
+                                              : storage == Storage::File ? "it was opened here"
+                                                                         : "it is declared here"});
   throw Fault{std::move(diagnostic)};
 }
 
 void Memory::fail(std::string_view action, Word pointer, const Location& at) const {
   if (const Block* block = find(pointer)) {
-    const char* state = block->state == State::Live              ? ""
-                        : block->origin.storage == Storage::Heap ? " that has been freed"
-                        : block->origin.storage == Storage::File ? " that has been closed"
-                                                                 : ", whose scope has ended";
+    const char* state = block->state == State::Live       ? ""
+                        : block->storage == Storage::Heap ? " that has been freed"
+                        : block->storage == Storage::File ? " that has been closed"
+                                                          : ", whose scope has ended";
     fail_about(*block, fmt::format("{} {}{}", action, describe(*block), state), at);
   }
   if (pointer < null_page)
@@ -243,7 +257,7 @@ void Memory::fail_access(Access access, Word base, Word address, std::uint64_t s
       user.empty() ? fmt::format("{} of {}", reads ? "read" : "write", count_bytes(size))
                    : fmt::format("{} {} {}", user, reads ? "reads" : "writes", count_bytes(size));
   const Block* block = find(base);
-  if (!block || block->state != State::Live || block->origin.storage >= Storage::Function)
+  if (!block || block->state != State::Live || block->storage >= Storage::Function)
     fail(action + (!block ? " through" : reads ? " from" : " to"), base, at);
   if (!reads && block->writable < block->size)
     fail_about(*block, fmt::format("{} to {}", action, describe(*block)), at);

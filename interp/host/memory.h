@@ -21,7 +21,20 @@ struct Fault {
 
 [[noreturn]] void fault(const Location& at, std::string message, std::string hint = {});
 
-enum class Storage : std::uint8_t { Local, Static, Heap, Literal, Arguments, Function, File };
+/// From Function on, the program can neither read nor write the block.
+enum class Storage : std::uint8_t {
+  Local,
+  Static,
+  Heap,
+  Literal,
+  Arguments,
+  Function,
+  File,
+  Stream
+};
+
+/// Blocks that exist at one time. It stops a leak before the table takes all the machine's memory.
+constexpr std::size_t max_blocks = 7'000'000;
 
 /// Where a block came from, for reports. The text and the place outlive the memory.
 struct Origin {
@@ -63,6 +76,9 @@ public:
       fail_access(access, base, address, size, at);
     return block.data + offset;
   }
+
+  /// What a stream variable holds (see Streams).
+  Word& ticket(Word pointer, const Location& at) const;
 
   /// Whether there is a byte to read at `pointer`.
   bool holds(Word pointer) const {
@@ -109,9 +125,10 @@ private:
     Word start = 0;
     std::uint64_t readable = 0, writable = 0; ///< Both 0 once the block has ended.
     std::byte* data = nullptr;
-    std::uint64_t size = 0;
-    Origin origin;
-    const Location* ended = nullptr;
+    const char* name = "";
+    const Location *place = nullptr, *ended = nullptr;
+    std::uint64_t size : 40 = 0;
+    Storage storage = Storage::Static;
     State state = State::Vacant;
     bool owns_data = false;
   };
@@ -132,7 +149,7 @@ private:
                                 const Location& at) const;
   [[noreturn]] void fail_advance(Word pointer, Word bytes, const Location& at) const;
 
-  std::vector<Block> blocks_; ///< A power of two of them, at most half of them taken.
+  std::vector<Block> blocks_; ///< A power of two of them, never all taken.
   Word mask_;
   std::size_t taken_ = 0;
   Word last_number_ = 0;

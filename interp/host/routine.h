@@ -43,8 +43,7 @@ struct Step {
   Slot result = zero_slot;         ///< Where its value goes, if it has one.
 };
 
-/// A local that must be ended with its scope: a block of memory, or a stream. Its slot holds 0
-/// while it does not exist.
+/// A block of memory that ends with its scope. Its slot holds 0 while it does not exist.
 struct Local {
   const char* name;
   const Location* place;
