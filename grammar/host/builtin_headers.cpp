@@ -11,6 +11,7 @@ namespace {
 /// AMD's compiler put its own headers, and with them these names, in front of every file.
 constexpr std::string_view prelude = R"(
 #define __LP64__ 1
+#define assert(condition) ((condition) ? (void)0 : __assertion_failed(#condition))
 #define NULL 0
 #define EOF (-1)
 #define EXIT_SUCCESS 0
@@ -33,8 +34,6 @@ typedef enum {
 constexpr std::string_view assert_h = R"(
 #ifdef NDEBUG
 #define assert(condition) ((void)0)
-#else
-#define assert(condition) ((condition) ? (void)0 : __assertion_failed(#condition))
 #endif
 )";
 

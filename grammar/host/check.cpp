@@ -51,7 +51,10 @@ void survey(const Module& module, Linkage& linkage) {
           {Severity::Error, *pragma, "the interpreter cannot pack structs", "use --host native"});
     }
   for (Diagnostic diagnostic : module.host.diagnostics) {
-    if (diagnostic.severity == Severity::Error && looks_beyond_c(diagnostic.location)) {
+    const bool is_beyond_c =
+        looks_beyond_c(diagnostic.location) ||
+        std::ranges::any_of(diagnostic.notes, looks_beyond_c, &Note::location); // In a macro.
+    if (diagnostic.severity == Severity::Error && is_beyond_c) {
       linkage.need(HostNeeds::Compiler);
       diagnostic.hint = "this looks like C++ or an extension of C, which needs --host native";
     }

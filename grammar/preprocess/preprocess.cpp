@@ -239,8 +239,8 @@ private:
   Preprocessed& output_;
   WaveInput to_include_;
   ExpansionBudget budget_;
-  Token call_{.location{module_.files.front().get()}}; ///< The last outermost macro call.
-  std::size_t directive_ = 0;                          ///< The index of the last directive's `#`.
+  Token call_{.location{module_.files.front().get(), 1, 1}}; ///< The last outermost macro call.
+  std::size_t directive_ = 0;    ///< The index of the last directive's `#`.
   std::size_t in_condition_ = 0; ///< Tokens of the #if being expanded; 0 outside one.
   std::size_t bytes_emitted_ = 0;
 };

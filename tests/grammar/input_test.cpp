@@ -118,6 +118,13 @@ TEST_CASE("C++ headers do not stop a check") {
   CHECK(outcome.status == 0);
 }
 
+TEST_CASE("nor do C++ in a macro, and assert without its header") {
+  const Project project;
+  project.write("a.br", "#define REAL(x) static_cast<float>(x)\nint main() { return REAL(1); }\n");
+  project.write("b.br", "int main() { assert(1); return 0; }\n");
+  CHECK(project.run({"brooksim", "check", "a.br", "b.br"}).err.empty());
+}
+
 TEST_CASE("the corners of C's declarators parse") {
   const Module module = compile_module({"test.br", R"(
     struct S { int a; };
