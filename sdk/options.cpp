@@ -203,6 +203,9 @@ Options for_side(Options options, const std::string& side) {
     throw Error("--engine and --arith do not apply when two engines are compared",
                 "name both sides with --engines, as in sim,gpu:native");
   const std::vector<std::string> parts = CLI::detail::split(side, ':');
+  if ((options.sanitize || options.trace) && parts[0] != "interp")
+    throw Error("--sanitize and --trace watch the first side, and work only on the interp engine",
+                "put it first, as in --engines interp,sim");
   apply_options(
       fmt::format("--engine {} --arith {}", parts[0], parts.size() > 1 ? parts[1] : "r700"),
       options);

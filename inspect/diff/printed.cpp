@@ -32,7 +32,9 @@ struct Cursor {
     return run;
   }
 
-  std::string_view since(const Cursor& start) const { return {start.rest.data(), rest.data()}; }
+  std::string_view since(const Cursor& start) const {
+    return start.rest.substr(0, start.rest.size() - rest.size());
+  }
 };
 
 bool take_space(Cursor& cursor) {

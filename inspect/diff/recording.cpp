@@ -23,12 +23,28 @@ constexpr std::size_t largest_recording = std::size_t{64} << 20;
 constexpr std::size_t largest_table = std::size_t{16} << 20;
 constexpr std::size_t row_width = 88, most_rows = 20, most_listed = 1000;
 
+/// Leaves out the lines that begin with a prompt, such as `C:\samples>`, which are pasted along.
+std::vector<Token> without_prompts(Tokens tokens) {
+  std::vector<Token> kept;
+  while (!tokens.empty()) {
+    const auto is_later = [&](const Token& token) { return token.line != tokens[0].line; };
+    const Tokens line(tokens.begin(), std::ranges::find_if(tokens, is_later));
+    const bool is_prompt = line.size() > 3 && line[0].text.size() == 1 && line[1].text == ":" &&
+                           line[2].text == "\\" && std::ranges::count(line, ">", &Token::text) > 0;
+    if (!is_prompt)
+      kept.insert(kept.end(), line.begin(), line.end());
+    tokens = tokens.subspan(line.size());
+  }
+  return kept;
+}
+
+bool same_form(const Token& a, const Token& b) { return !a.number == !b.number; }
+
 class Aligner {
 public:
   explicit Aligner(const Tolerance& tolerance) : tolerance_(tolerance) {}
 
   std::vector<Pair> align(Tokens ours, Tokens theirs) && {
-    const auto same_form = [](const Token& a, const Token& b) { return !a.number == !b.number; };
     if (std::ranges::equal(ours, theirs, same_form)) {
       pair_in_order(ours, theirs);
       return std::move(pairs_);
@@ -73,7 +89,8 @@ private:
       return table[i * (columns + 1) + j];
     };
     const auto if_paired = [&](std::size_t i, std::size_t j) {
-      return edits(i + 1, j + 1) + !alike(ours[i], theirs[j]);
+      // A number goes with a word no sooner than both go unpaired.
+      return edits(i + 1, j + 1) + !alike(ours[i], theirs[j]) + !same_form(ours[i], theirs[j]);
     };
     for (std::size_t i = rows + 1; i-- > 0;)
       for (std::size_t j = columns + 1; j-- > 0;)
@@ -171,7 +188,7 @@ std::string read_recording(const std::filesystem::path& path) {
 
 std::vector<Pair> align(std::string_view simulated, std::string_view recorded,
                         const Tolerance& tolerance) {
-  return Aligner(tolerance).align(tokenize(simulated), tokenize(recorded));
+  return Aligner(tolerance).align(tokenize(simulated), without_prompts(tokenize(recorded)));
 }
 
 void mark_undetermined(std::vector<Pair>& pairs, std::string_view simulated,
@@ -190,15 +207,18 @@ void mark_undetermined(std::vector<Pair>& pairs, std::string_view simulated,
 
 std::string to_text(std::span<const Pair> pairs, const std::string& name) {
   std::vector<Row> rows = rows_with_differences(pairs);
-  if (rows.size() > most_rows) // The real differences must not be the ones left out.
-    std::ranges::stable_partition(
-        rows, [](const Row& row) { return row.marks.find('^') != std::string::npos; });
+  const std::size_t all_rows = rows.size();
+  const auto has_none = [](const Row& row) { return row.marks.find('^') == std::string::npos; };
+  // The real differences must not be the ones left out.
+  if (all_rows > most_rows && !std::ranges::all_of(rows, has_none))
+    std::erase_if(rows, has_none);
+  rows.resize(std::min(rows.size(), most_rows));
   std::string text;
-  for (const Row& row : std::span(rows).first(std::min(rows.size(), most_rows)))
+  for (const Row& row : rows)
     text += labelled("recorded", row.recorded_line, row.recorded) +
             labelled("simulated", row.simulated_line, row.simulated) + labelled("", 0, row.marks);
-  if (rows.size() > most_rows)
-    text += fmt::format("and {} more lines\n", rows.size() - most_rows);
+  if (all_rows > rows.size())
+    text += fmt::format("and {} more lines\n", all_rows - rows.size());
 
   const Counts counts = count(pairs);
   text += counts.different > 0

@@ -135,6 +135,7 @@ TEST_CASE_METHOD(DiffProject, "what cannot be compared gives status 2 and a reas
   CHECK_THAT(complaint({"missing.br", "--engines", "sim,interp"}), Contains("missing.br"));
   CHECK_THAT(complaint({"late.br", "--engines", "sim"}), Contains("name two"));
   CHECK_THAT(complaint({"late.br", "--engines", "sim,sim:exact"}), Contains("sim:exact"));
+  CHECK_THAT(complaint({"late.br", "--sanitize"}), Contains("--engines interp,sim"));
   CHECK_THAT(complaint({"late.br", "--engine", "interp"}), Contains("--engines"));
   CHECK_THAT(complaint({"late.br", "--engines", "sim,interp", "--ulp", "-1"}), Contains("--ulp"));
   CHECK_THAT(complaint({"late.br", "--against", "missing.txt"}), Contains("missing.txt"));

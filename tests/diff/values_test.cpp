@@ -54,6 +54,7 @@ TEST_CASE("text from Windows or a forum reads as the same numbers") {
       {"inf -inf -nan nan nan", "1.#INF00 -1.#INF -1.#IND00 1.#QNAN0 -1.#IND"},
       {"inf -nan", "1.#INF00e+000 -1.#IND00e+000"},
       {"inf -inf -nan inf nan", "1.#J -1.#J -1.#J 1.#IO 1.#R"},
+      {"1 2", "C:\\Brook+ 1.4\\bin>sum.exe -x 2\r\n1 2\r\n\r\nC:\\Brook+ 1.4\\bin>"},
       {"-0.000000", "0.000000"},
       {"x=3.141593, y=0.666667", "x = 3.14, y = 0.6667"},
       {"0.33", "0.333333"},

@@ -103,6 +103,18 @@ TEST_CASE("names may be words of OpenCL's, and domains deeper than a CUDA grid")
             {}, {1, 1, depth}) == expected);
 }
 
+TEST_CASE("a kernel may have the chip's 128 inputs") {
+  std::string parameters, sum = "0";
+  std::vector<Words> inputs;
+  for (std::uint32_t i = 1; i <= 128; ++i) {
+    parameters += "int a" + std::to_string(i) + "<>, ";
+    sum += " + a" + std::to_string(i);
+    inputs.push_back({i});
+  }
+  CHECK(run("kernel void k(" + parameters + "out int b<>) { b = " + sum + "; }", inputs,
+            {1, 1, 1}) == Words{128 * 129 / 2});
+}
+
 TEST_CASE("of colliding scatters the highest instance wins, component by component") {
   const Words result = run(R"(kernel void k(out int2 s[]) {
                                 int i = instance().x;

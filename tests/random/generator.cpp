@@ -139,9 +139,9 @@ private:
 
   /// Returns the declaration of the shared array.
   std::string add_group() {
-    const unsigned size = dice_.pick({1U, 7U, 16U, 32U, 64U, 64U, 96U, 128U, 256U});
+    const unsigned size = dice_.pick({1U, 7U, 16U, 32U, 64U, 64U, 96U, 128U, 256U, 1024U});
     const SharedArray shared{{"lds", {dice_.pick({Scalar::Float, Scalar::Int, Scalar::UInt}), 4}},
-                             dice_.pick({1U, 1U, 2U, 4U})};
+                             std::min(dice_.pick({1U, 1U, 2U, 4U}), 1024 / size)};
     heading_ = fmt::format("Attribute[GroupSize({}, 1, 1)]\nkernel", size);
     rules_.shared = shared;
     scope_.arrays.push_back(shared.array);
