@@ -30,9 +30,9 @@ void print_text(const PlannedArgument& output, const NumberArray& numbers) {
   const std::size_t width = output.row.columns.size();
   fmt::print("{}: {} {}\n", output.parameter->name, output.row.element.name, to_string(shape));
   for (std::size_t element = 0; element < shape.count(); ++element) {
-    std::vector<std::string> parts;
+    std::vector<std::string> parts(width);
     for (std::size_t i = 0; i < width; ++i)
-      parts.push_back(number_text(output.row.columns[i].scalar, numbers.at(element * width + i)));
+      parts[i] = number_text(output.row.columns[i].scalar, numbers.at(element * width + i));
     const std::size_t done = element + 1;
     const bool ends_plane =
         done % (std::size_t{shape.sizes[0]} * shape.sizes[1]) == 0 && done < shape.count();

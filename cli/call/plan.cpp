@@ -32,6 +32,7 @@ public:
     require_inputs();
 
     std::vector<PlannedArgument> arguments;
+    arguments.reserve(kernel_.parameters.size());
     for (const auto& parameter : kernel_.parameters)
       arguments.push_back({parameter.get(), Row(parameter->type)});
     // Those with a shape of their own come first, since they lend it to the rest.

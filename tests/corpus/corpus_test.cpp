@@ -54,7 +54,7 @@ public:
     for (const Words& options : configurations(engine_)) {
       const Outcome outcome = run(program_, expected_, expected_.command, options);
       INFO("stderr:\n" << outcome.err);
-      CHECK(mismatches(expected_, outcome.err) == Words{});
+      CHECK_THAT(mismatches(expected_, outcome.err), Catch::Equals(Words{}));
       CHECK(outcome.out == expected_.out);
       CHECK(outcome.status == expected_.status);
     }

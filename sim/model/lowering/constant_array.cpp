@@ -97,8 +97,8 @@ Term constant_array_index(Context& context, const std::vector<std::uint32_t>& di
       append(subscripts.emplace_back(), index, 0, evaluate);
     } else {
       const Numbers parts = evaluate(index);
-      for (auto part = parts.rbegin(); part != parts.rend(); ++part)
-        subscripts.push_back({{*part}, {}});
+      for (std::size_t i = parts.size(); i-- > 0;)
+        subscripts.push_back({{parts[i]}, {}});
     }
   }
 

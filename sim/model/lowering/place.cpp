@@ -18,9 +18,10 @@ Variables declare(core::Builder& builder, const std::string& name, const Type& t
   Variables variables;
   for (const Leaf& leaf : leaves(type))
     for (unsigned component = 0; component < leaf.type.width; ++component) {
-      const std::string suffix = leaf.type.width > 1 ? std::string{'.', "xyzw"[component]} : "";
-      variables.push_back(
-          builder.declare(leaf.type.scalar, name.empty() ? "" : name + leaf.path + suffix));
+      std::string path = name + leaf.path;
+      if (leaf.type.width > 1)
+        path += {'.', "xyzw"[component]};
+      variables.push_back(builder.declare(leaf.type.scalar, name.empty() ? "" : path));
     }
   return variables;
 }
