@@ -32,12 +32,17 @@ public:
 
   double sim(unsigned threads) const {
     BrookHost host(program_.source("br"), {.threads = threads});
+    const auto check = [&] {
+      check_results(program_, work_, host, "sim");
+      for (const auto& [array, wanted] : reference_)
+        if (!std::ranges::equal(host.fetch(*array), wanted, same_bits))
+          throw Error(fmt::format("{}: sim and interp give different bits", program_.name));
+    };
     work_.brook(host);
-    check_results(program_, work_, host, "sim");
-    for (const auto& [array, wanted] : reference_)
-      if (!std::ranges::equal(host.fetch(*array), wanted, same_bits))
-        throw Error(fmt::format("{}: sim and interp give different bits", program_.name));
-    return time([&] { work_.brook(host); });
+    check();
+    const double seconds = time([&] { work_.brook(host); });
+    check(); // A kernel that keeps running may be compiled again.
+    return seconds;
   }
 
   double opencl() const {
@@ -89,6 +94,17 @@ bool is_classic(std::string_view name) {
          name == "black_scholes";
 }
 
+/// Cores may share their vector units, or slow down when all are busy.
+double machine_scaling(unsigned threads) {
+  const auto seconds_on = [](unsigned count) {
+    double seconds = 0;
+    native::with_threads(count,
+                         [&] { seconds = median_seconds([] { native::arithmetic(4096); }); });
+    return seconds;
+  };
+  return seconds_on(1) / seconds_on(threads);
+}
+
 struct Bandwidth {
   double reading, streaming; ///< In bytes a second. The second is for reads and writes together.
 };
@@ -129,7 +145,7 @@ void compare_kernels(const Settings& settings) {
   for_each_workload(settings, [&](const Program& program, const Workload& work) {
     Contest contest(settings, program, work);
     if (settings.check_only || settings.reference)
- contest.consult_reference();
+      contest.consult_reference();
     const double sim = contest.sim(settings.threads), sim_alone = contest.sim(1);
     const double opencl = contest.opencl();
     if (settings.check_only)
@@ -149,6 +165,9 @@ void compare_kernels(const Settings& settings) {
   if (over_opencl.count > 1)
     fmt::print("| Geometric mean | | | | | | | {:.1f} | {:.1f} | |\n", over_opencl.value(),
                over_native.value());
+  if (over_opencl.count > 1)
+    fmt::print("\nVector arithmetic that touches no memory scales {:.1f} times here.\n",
+               machine_scaling(settings.threads));
   if (classic.count == 5)
     fmt::print("\nOn saxpy, sum, matmul, mandelbrot and black_scholes, sim is {:.1f} times as fast "
                "as one thread of C++ ({:.1f} times on one thread).\n",

@@ -22,11 +22,14 @@ brooksim_library(brooksim_jit
     progression.cpp
     reducer.cpp
     scatter_sinks.cpp
+    split_blocks.cpp
     split_variables.cpp
+    stack_rows.cpp
     statements.cpp
     stores.cpp
     target.cpp
     traits.cpp
+    unroll_loops.cpp
     variation.cpp
     workers.cpp
   USES brooksim_runtime

@@ -103,7 +103,9 @@ private:
       IrBlock top = ir_.new_block();
       ir_.continue_in(top);
       ++depth_;
+      statements_.loops += region.repeats;
       block(region.body);
+      statements_.loops -= region.repeats;
       --depth_;
       if (!region.repeats && exit.arrived)
         join(*exit.arrived);

@@ -15,6 +15,7 @@ struct Surroundings {
   Ref count; ///< Of instances in the gang.
   std::optional<Sink> sink;
   Ir::Body barrier = [] {};
+  IrBlock give_up = nullptr; ///< Where a hopeful gang goes if it is let down; null for any other.
 };
 
 void emit_body(const Gang& gang, const core::Kernel& kernel, const Variations& variations,

@@ -22,6 +22,9 @@ struct Specialization {
   bool contained = true;  ///< The domain lies inside every Input and Output.
   bool along_rows = true; ///< No gang passes from one row to the next. Only a wavefront might.
   bool streaming = false; ///< Whole gangs are aligned in the Outputs, and go past the caches.
+  /// A gang first runs in the hope that, in loops, its gathers' indices are whole and need no
+  /// clamping. If one is not, it starts again without. The kernel has no Scatter and no groups.
+  bool hopeful = false;
   Scattering scattering = Scattering::Direct;
 
   auto operator<=>(const Specialization&) const = default;

@@ -150,7 +150,15 @@ private:
         if (around.sink)
           around.sink->first_instance =
               ir_.add(ir_.multiply(wide(row), wide(extent[0])), wide(column));
+        IrBlock done = ir_.new_block();
+        if (specialization_.hopeful) {
+          around.give_up = ir_.new_block();
+          emit_body(gang, kernel_, variations_, specialization_, around);
+          ir_.jump(done);
+          ir_.enter(std::exchange(around.give_up, nullptr));
+        }
         emit_body(gang, kernel_, variations_, specialization_, around);
+        ir_.continue_in(done);
       });
     });
   }

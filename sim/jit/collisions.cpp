@@ -1,6 +1,7 @@
 // The kernel is run once on symbols, with the launch's real constants and sizes. A value is known
 // as a * x + b * y + c * z + something in a range. If every scatter address has the same a, b and
-// c, and each axis steps further than the smaller ones and the range can reach, none can meet.
+// c, and each axis steps further than the smaller ones and the range can reach, none can meet. Nor
+// can they if the coordinates, each taken alone, tell every axis of the position between them.
 
 #include "sim/jit/collisions.h"
 
@@ -69,26 +70,40 @@ public:
       : kernel_(kernel), launch_(launch), positions_(positions), values_(kernel.values.size()),
         variables_(kernel.variables.size()) {}
 
-  bool may_collide() {
+  ScatterProof prove() && {
     statements(kernel_.body);
-    if (!cells_.is_written)
-      return false;
-    if (!cells_.contents)
-      return true;
-    std::array<std::pair<std::int64_t, std::int64_t>, 3> axes;
-    for (unsigned axis = 0; axis < 3; ++axis)
-      axes[axis] = {std::abs(cells_.contents->steps[axis]), positions_.extent[axis] - 1};
-    std::ranges::sort(axes);
-    std::int64_t reach = cells_.contents->rest.high - cells_.contents->rest.low;
-    for (const auto& [step, last] : axes) {
-      if (last > 0 && step <= reach)
-        return true;
-      reach += step * last;
-    }
-    return false;
+    return {may_collide(), std::move(passed_checks_)};
   }
 
 private:
+  bool may_collide() const {
+    if (!cells_.is_written)
+      return false;
+    std::array<bool, 3> is_told{};
+    for (const Union& number : {cells_, coordinates_[0], coordinates_[1], coordinates_[2]})
+      if (number.contents && tells_positions(*number.contents))
+        for (unsigned axis = 0; axis < 3; ++axis)
+          is_told[axis] |= number.contents->steps[axis] != 0;
+    return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+      return !is_told[axis] && positions_.extent[axis] > 1;
+    });
+  }
+
+  /// Whether instances that differ on an axis that the number steps along get different numbers.
+  bool tells_positions(const Affine& number) const {
+    std::array<std::pair<std::int64_t, std::int64_t>, 3> axes;
+    for (unsigned axis = 0; axis < 3; ++axis)
+      axes[axis] = {std::abs(number.steps[axis]), positions_.extent[axis] - 1};
+    std::ranges::sort(axes);
+    std::int64_t reach = number.rest.high - number.rest.low;
+    for (const auto& [step, last] : axes) {
+      if (step != 0 && step <= reach)
+        return false;
+      reach += step * last;
+    }
+    return true;
+  }
+
   /// Covers everything that has been written to it.
   struct Union {
     bool is_written = false;
@@ -106,7 +121,11 @@ private:
           stmt.node,
           [&](const Let& let) {
             const Kind kind = kernel_.kind(let.result);
-            values_[index(let.result)] = exact(kind, definition(kind, let.definition));
+            const Known& value = values_[index(let.result)] =
+                exact(kind, definition(kind, let.definition));
+            const auto* apply = std::get_if<Apply>(&let.definition);
+            if (apply && apply->op == Op::LessUnsigned && value && value->rest.low == 1)
+              passed_checks_.push_back(let.result);
           },
           [&](const Write& write) { variables_[index(write.variable)].add(known(write.value)); },
           [&](const Load& load) { access(load.memory, load.coordinates, true); },
@@ -131,12 +150,13 @@ private:
     if (kernel_.memories[index(memory)].access != Access::Scatter)
       return;
     const Extent& extent = launch_.buffers[index(memory)]->extent;
-    Affine cell;
-    for (std::size_t axis = coordinates.size(); axis-- > 0;) {
-      const Known& coordinate = known(coordinates[axis]);
-      if (!coordinate || (clamps && !lies_in(*coordinate, 0, extent[axis] - 1)))
-        return cells_.add(std::nullopt);
-      cell = sum(scaled(cell, extent[axis]), *coordinate);
+    Known cell = constant(0);
+    for (std::size_t axis = 3; axis-- > 0;) {
+      Known coordinate = axis < coordinates.size() ? known(coordinates[axis]) : constant(0);
+      if (coordinate && clamps && !lies_in(*coordinate, 0, extent[axis] - 1))
+        coordinate = std::nullopt;
+      coordinates_[axis].add(coordinate);
+      cell = cell && coordinate ? sum(scaled(*cell, extent[axis]), *coordinate) : Known();
     }
     cells_.add(cell);
   }
@@ -243,13 +263,15 @@ private:
   const Box& positions_;
   std::vector<Known> values_;
   std::vector<Union> variables_;
-  Union cells_; ///< The numbers of the elements that are touched.
+  std::vector<Value> passed_checks_;
+  Union cells_;                      ///< The numbers of the elements that are touched,
+  std::array<Union, 3> coordinates_; ///< and their coordinates.
 };
 
 } // namespace
 
-bool may_collide(const Kernel& kernel, const Launch& launch, const Box& positions) {
-  return Prover(kernel, launch, positions).may_collide();
+ScatterProof prove_scatter(const Kernel& kernel, const Launch& launch, const Box& positions) {
+  return Prover(kernel, launch, positions).prove();
 }
 
 } // namespace brooksim::jit

@@ -8,11 +8,13 @@
 #include "grammar/files.h"
 #include "sim/jit/codegen.h"
 #include "sim/jit/object_cache.h"
+#include "sim/jit/split_blocks.h"
 
 #include <fmt/core.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
@@ -26,6 +28,13 @@ namespace {
 constexpr const char* passes =
     "function(mem2reg,early-cse,adce,simplifycfg,loop-mssa(licm),early-cse,sink,simplifycfg),"
     "coro-early,cgscc(coro-split),coro-cleanup";
+
+/// These two passes take time that grows with the square of a kernel's length, and gain it little.
+constexpr std::array llvm_options{"brooksim", "-disable-machine-licm",
+#ifdef __x86_64__
+                                  "-x86-machine-combiner=false"
+#endif
+};
 
 [[noreturn]] void fail(std::string_view cause) {
   throw Error(fmt::format("LLVM could not compile a kernel: {}", cause),
@@ -49,6 +58,7 @@ public:
   explicit Llvm(const Target& target) {
     static std::once_flag initialized;
     std::call_once(initialized, [] {
+      LLVMParseCommandLineOptions(llvm_options.size(), llvm_options.data(), "");
       LLVMInitializeNativeTarget();
       LLVMInitializeNativeAsmPrinter();
     });
@@ -79,6 +89,7 @@ public:
     const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
         LLVMCreatePassBuilderOptions());
     check(LLVMRunPasses(module, passes, machine_.get(), options.get()));
+    split_blocks(module);
     LLVMMemoryBufferRef object = nullptr;
     if (char* cause = nullptr; LLVMTargetMachineEmitToMemoryBuffer(machine_.get(), module,
                                                                    LLVMObjectFile, &cause, &object))

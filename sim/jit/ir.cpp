@@ -68,7 +68,8 @@ Ref Ir::cast(LLVMOpcode op, Ref value, IrType scalar) const {
 }
 
 Ref Ir::truncate(Ref real) const {
-  return LLVMBuildFreeze(builder(), cast(LLVMFPToSI, real, i32), "");
+  Ref whole = cast(LLVMFPToSI, real, i32);
+  return LLVMIsAConstantInt(whole) ? whole : LLVMBuildFreeze(builder(), whole, "");
 }
 
 Ref Ir::splat(Ref scalar, unsigned lanes) const {

@@ -1,12 +1,13 @@
 // A kernel's way through this folder:
 //
 //   program      runs the model's passes, then split_variables, and notes its traits
-//   launch       chooses a Specialization and the tiles; collisions and scatter_sinks keep order
+//   launch       chooses a Specialization and the tiles; collisions and scatter_sinks keep order;
+//                  a kernel that keeps running goes through unroll_loops and stack_rows
 //   reducer      does the same for a reduction, with fuse_passes
 //   codegen      writes the loops over a tile; variation says what is uniform
 //     body         control flow and masks
 //     statements   variables, and by way of arithmetic, progression, loads and stores, the rest
-//   compiler     optimises, links and caches
+//   compiler     optimises, runs split_blocks, links and caches
 
 #include "sim/jit/jit_engine.h"
 

@@ -16,7 +16,8 @@ struct JitOptions {
 
   std::string cpu; ///< "x86-64", or that with "-v2", "-v3" or "-v4". Error if the host lacks it.
   unsigned vectors = 0; ///< Vectors of instances that run together: 1, 2 or 4.
-  /// Treat every launch as a large one: share it among threads, fuse its passes, bypass the cache.
+  /// Treat every launch as a large one: share it among threads, tune it, fuse its passes, bypass
+  /// the cache.
   bool always_large = false;
 };
 

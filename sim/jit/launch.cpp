@@ -7,15 +7,20 @@
 #include "sim/jit/scatter_sinks.h"
 #include "sim/jit/tiling.h"
 
+#include <numeric>
+
 namespace brooksim::jit {
 namespace {
 
 using core::Access;
 
 constexpr std::size_t cycles_worth_sharing = 60'000;
+constexpr std::size_t cycles_worth_tuning = 50'000'000;
+constexpr std::chrono::milliseconds time_worth_tuning{20};
 constexpr std::size_t cycles_per_tile = 16'000;
 constexpr std::size_t tiles_per_thread = 8; ///< At least, so that uneven work evens out.
 constexpr std::size_t column_height = 64;   ///< Of a tile, where Traits::shares_columns.
+constexpr unsigned cache_ways = 8;
 /// Streams this large will have left the cache before the next kernel wants them.
 constexpr std::size_t bytes_worth_streaming = std::size_t{48} << 20;
 
@@ -30,12 +35,12 @@ enum class Order {
 class Launcher {
 public:
   Launcher(Machine& machine, Program& program, const Launch& launch)
-      : machine_(machine), program_(program), launch_(launch), kernel_(program.kernel),
-        traits_(program.traits), lanes_(machine.compiler.target.lanes()), domain_(launch.domain),
-        instances_(has_groups() ? std::size_t{launch.groups} * kernel_.group_size
+      : machine_(machine), program_(&program), launch_(launch),
+        lanes_(machine.compiler.target.lanes()), domain_(launch.domain),
+        instances_(has_groups() ? std::size_t{launch.groups} * kernel().group_size
                                 : volume(launch.domain.extent)),
         is_large_(machine.options.always_large ||
-                  instances_ / lanes_ * traits_.cost >= cycles_worth_sharing) {
+                  instances_ / lanes_ * traits().cost >= cycles_worth_sharing) {
     bindings_.reserve(launch.buffers.size());
     for (const Buffer* buffer : launch.buffers)
       bindings_.push_back(binding_of(*buffer));
@@ -46,9 +51,17 @@ public:
       return;
     join_rows();
     const Order order = choose_order();
-    const Specialization specialization = specialize(order);
-    const Code& code = program_.code(specialization);
-    const std::uint32_t gang_size = specialization.vectors * lanes_;
+    Program& original = *program_;
+    const bool is_contained = rows_are_joined_ || streams_hold(positions());
+    if (traits().gives_hope && is_hot()) {
+      program_ = &program_->unrolled();
+      if (is_contained)
+        stack();
+    }
+    const Specialization specialization = specialize(order, is_contained);
+    const Code& code = program_->code(specialization);
+    const std::uint32_t gang_size = scatters_down_columns(order) ? std::min(lanes_, cache_ways)
+                                                                 : specialization.vectors * lanes_;
     const Tiling tiling = cut(order, gang_size);
 
     const auto tile = [&](std::size_t number) {
@@ -69,13 +82,15 @@ public:
     if (specialization.scattering == Scattering::ToSink) {
       const OrderedLaunch ordered{tiling.count(), tile,
                                   [&](const Tile& one) { Runner(code).run(one); },
-                                  *launch_.buffers[index(*traits_.scatter)], has_groups()};
+                                  *launch_.buffers[index(*traits().scatter)], has_groups()};
       order == Order::Logged ? scatter_through_logs(ordered, machine_.workers)
                              : scatter_in_turn(ordered);
     } else if (order != Order::Any) {
       run_tiles(0, tiling.count());
     } else if (is_large_) {
+      const auto start = std::chrono::steady_clock::now();
       machine_.workers.share(tiling.count(), std::ref(run_tiles));
+      original.busy += std::chrono::steady_clock::now() - start;
     } else {
       machine_.workers.share_if_slow(tiling.count(), std::ref(run_tiles));
     }
@@ -103,13 +118,15 @@ private:
     FlushToZero mode_;
   };
 
-  bool has_groups() const { return kernel_.group_size != 0; }
+  const core::Kernel& kernel() const { return program_->kernel; }
+  const Traits& traits() const { return program_->traits; }
+  bool has_groups() const { return kernel().group_size != 0; }
 
   /// Whether `test(access, buffer)` holds for every Input and Output.
   template <class Test>
   bool every_stream(const Test& test) const {
     for (std::size_t memory = 0; memory < launch_.buffers.size(); ++memory) {
-      const Access access = kernel_.memories[memory].access;
+      const Access access = kernel().memories[memory].access;
       if ((access == Access::Input || access == Access::Output) && !test(access, bindings_[memory]))
         return false;
     }
@@ -121,7 +138,7 @@ private:
     const auto matches = [&](Access, const Binding& stream) {
       return stream.extent == domain_.extent;
     };
-    if (has_groups() || traits_.uses_position || domain_.origin != Point{} ||
+    if (has_groups() || traits().uses_position || domain_.origin != Point{} ||
         instances_ > UINT32_MAX / 2 || !every_stream(matches))
       return;
     domain_.extent = {static_cast<std::uint32_t>(instances_), 1, 1};
@@ -146,28 +163,67 @@ private:
     });
   }
 
-  Order choose_order() const {
-    if (!traits_.scatter)
+  bool streams_hold(const Box& box) const {
+    return every_stream([&](Access, const Binding& stream) {
+      for (unsigned axis = 0; axis < 3; ++axis)
+        if (std::size_t{box.origin[axis]} + box.extent[axis] > stream.extent[axis])
+          return false;
+      return true;
+    });
+  }
+
+  /// Whether code that takes longer to compile would pay.
+  bool is_hot() const {
+    return machine_.options.always_large || (is_large_ && program_->busy >= time_worth_tuning) ||
+           instances_ / lanes_ * traits().cost >= cycles_worth_tuning;
+  }
+
+  /// Goes over to stack_rows(), if the kernel and the domain allow.
+  void stack() {
+    const unsigned rows = std::gcd(traits().rows, std::gcd(domain_.origin[1], domain_.extent[1]));
+    if (rows == 1)
+      return;
+    const std::size_t memories = bindings_.size();
+    bindings_.resize(rows * memories);
+    for (std::size_t i = bindings_.size(); i-- > 0;) {
+      bindings_[i] = bindings_[i % memories];
+      if (kernel().memories[i % memories].access != Access::Gather) {
+        bindings_[i].data += i / memories * bindings_[i].row_bytes;
+        bindings_[i].row_bytes *= rows;
+      }
+    }
+    domain_.origin[1] /= rows;
+    domain_.extent[1] /= rows;
+    instances_ /= rows;
+    is_stacked_ = true;
+    program_ = &program_->stacked(rows);
+  }
+
+  Order choose_order() {
+    if (!traits().scatter)
       return Order::Any;
-    if (!may_collide(kernel_, launch_, positions()))
+    const ScatterProof proof = prove_scatter(kernel(), launch_, positions());
+    if (is_large_)
+      program_ = &program_->assuming(proof.passed_checks);
+    if (!proof.may_collide || !traits().scatter)
       return Order::Any;
-    const bool can_log = !traits_.loads_scatter && !updates_in_place();
+    const bool can_log = !traits().loads_scatter && !updates_in_place();
     if (has_groups())
       return can_log ? Order::Logged : Order::InTurn;
-    if (traits_.loads_scatter || !traits_.scatters_once)
+    if (traits().loads_scatter || !traits().scatters_once)
       return can_log ? Order::Logged : Order::Lanes;
     // A log costs as much as several direct stores.
     const bool log_pays =
-        (is_large_ || traits_.has_loops) && machine_.workers.threads() > 1 &&
-        (traits_.cost * machine_.workers.threads() > 256 || machine_.options.always_large);
+        (is_large_ || traits().has_loops) && machine_.workers.threads() > 1 &&
+        (traits().cost * machine_.workers.threads() > 256 || machine_.options.always_large);
     return can_log && log_pays ? Order::Logged : Order::Gangs;
   }
 
-  Specialization specialize(Order order) const {
+  Specialization specialize(Order order, bool is_contained) const {
     Specialization result;
     const std::uint32_t width = domain_.extent[0];
     if (has_groups()) {
-      const std::uint32_t size = kernel_.group_size;
+      const std::uint32_t size = kernel().group_size;
       result.vectors = core::wavefront_size / lanes_;
       result.along_rows = instances_ <= width || width % size == 0 ||
                           (width % core::wavefront_size == 0 && size % core::wavefront_size == 0);
@@ -175,16 +231,10 @@ private:
       result.vectors = order == Order::Lanes ? 1 : choose_vectors();
     }
 
-    const Box box = positions();
-    result.contained =
-        rows_are_joined_ ||
-        (result.along_rows && every_stream([&](Access, const Binding& stream) {
-           for (unsigned axis = 0; axis < 3; ++axis)
-             if (std::size_t{box.origin[axis]} + box.extent[axis] > stream.extent[axis])
-               return false;
-           return true;
-         }));
-    result.streaming = result.contained && order == Order::Any && !has_groups() && should_stream();
+    result.contained = is_contained && result.along_rows;
+    result.streaming =
+        is_contained && !traits().scatter && !has_groups() && !is_stacked_ && should_stream();
+    result.hopeful = is_large_ && traits().gives_hope;
     if (order == Order::Logged || order == Order::InTurn)
       result.scattering = Scattering::ToSink;
     return result;
@@ -194,7 +244,7 @@ private:
   unsigned choose_vectors() const {
     if (machine_.options.vectors != 0)
       return machine_.options.vectors;
-    unsigned vectors = traits_.vectors;
+    unsigned vectors = traits().vectors;
     while (vectors > 1 && (domain_.extent[0] < vectors * lanes_ ||
                            instances_ < std::size_t{vectors} * lanes_ * machine_.workers.threads()))
       vectors /= 2;
@@ -216,35 +266,41 @@ private:
     return is_aligned && has_output && is_long && !updates_in_place();
   }
 
+  /// Each lane then stores to a row of its own, and the rows often share one set of the cache.
+  bool scatters_down_columns(Order order) const {
+    return order == Order::Any && is_large_ && traits().transposes && !has_groups() &&
+           traits().cost < 64;
+  }
+
   /// Of the domain, or of the groups as if they were a row.
   Tiling cut(Order order, std::uint32_t gang_size) const {
-    std::size_t area = cycles_per_tile * lanes_ / (traits_.cost + 1);
+    std::size_t area = cycles_per_tile * lanes_ / (traits().cost + 1);
     if (is_large_)
       area = std::min(area, instances_ / (tiles_per_thread * machine_.workers.threads()));
-    else if (traits_.has_loops)
+    else if (traits().has_loops)
       area = gang_size;
     if (order == Order::Logged)
-      area = std::min<std::size_t>(area, traits_.scatters_once ? 4096 : 512);
+      area = std::min<std::size_t>(area, traits().scatters_once ? 4096 : 512);
 
     if (has_groups())
-      return {{{}, {launch_.groups, 1, 1}}, area / kernel_.group_size, 1};
-    if (order == Order::Any && is_large_ && traits_.shares_columns && domain_.extent[1] > 1) {
+      return {{{}, {launch_.groups, 1, 1}}, area / kernel().group_size, 1};
+    if (order == Order::Any && is_large_ && traits().shares_columns && domain_.extent[1] > 1) {
       const std::size_t share = instances_ / (tiles_per_thread * machine_.workers.threads());
-      return {domain_, std::min(share, column_height * gang_size), gang_size, gang_size};
+      const std::size_t height = scatters_down_columns(order) ? 4 * column_height : column_height;
+      return {domain_, std::min(share, height * gang_size), gang_size, gang_size};
     }
     return {domain_, area, gang_size};
   }
 
   Machine& machine_;
-  Program& program_;
+  Program* program_; ///< It may give way to one of its variants.
   const Launch& launch_;
-  const core::Kernel& kernel_;
-  const Traits& traits_;
+
   const unsigned lanes_;
   Box domain_;
-  const std::size_t instances_;
+  std::size_t instances_;
   const bool is_large_;
-  bool rows_are_joined_ = false;
+  bool rows_are_joined_ = false, is_stacked_ = false;
   std::vector<Binding> bindings_;
 };
 

@@ -8,6 +8,8 @@
 #include "sim/jit/memory.h"
 #include "sim/runtime/host_engine.h"
 
+#include <algorithm>
+
 namespace brooksim::jit {
 namespace {
 
@@ -141,7 +143,58 @@ struct Loader {
     return result;
   }
 
+  /// The lanes that must lie inside the row for a strided load to stay within the buffer's slack.
+  Ref lanes_to_check(int stride) const {
+    return stride * size * gang.size() <= HostBuffer::slack ? activity.count
+                                                            : ir.int32(gang.size());
+  }
+
+  /// Guesses that the loop keeps its pace. The CPU does not see a walk down a column of long rows.
+  void prefetch_after(Ref cell, int stride) const {
+    constexpr int trips_ahead = 3;
+    Ref previous = ir.local(ir.i32);
+    Ref pace = ir.subtract(cell, LLVMBuildFreeze(ir.builder(), ir.get(previous), ""));
+    ir.store(cell, previous);
+    Ref ahead =
+        ir.advance(surface.planes[0], ir.add(cell, ir.multiply(pace, ir.int32(trips_ahead))), size);
+    for (std::size_t offset = 0; offset < stride * size * gang.size(); offset += cache_line)
+      ir.intrinsic("llvm.prefetch",
+                   {ir.advance(ahead, offset), ir.int32(0), ir.int32(3), ir.int32(1)});
+  }
+
+  /// `stride` is that of x, and the other coordinates are uniform.
+  Refs hopefully(const Coordinates& coordinates, int stride) const {
+    std::vector<Lanes> indices;
+    for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
+      const auto& [index, real] = coordinates[axis];
+      if (real && !index.progression) {
+        indices.push_back(clamped(gang, coordinates[axis], surface.extent[axis]));
+        continue;
+      }
+      const Progression whole =
+          index.progression ? *index.progression : progression_of(gang, index);
+      ir.proceed_if(whole.stride == 0 ? ir.both(whole.holds, ir.compare(LLVMIntULT, whole.first,
+                                                                        surface.extent[axis]))
+                                      : stays_in_row(gang, surface, whole, lanes_to_check(stride)),
+                    activity.give_up, Odds::Likely);
+      indices.push_back({whole.first});
+    }
+    Ref cell = cell_at(gang, surface, indices)[0];
+    if (stride != 0 && coordinates.size() > 1)
+      prefetch_after(cell, stride);
+    return stride == 0 ? single(cell) : strided(cell, stride);
+  }
+
   Refs at(const Coordinates& coordinates) const {
+    const int stride = stride_along_row(coordinates);
+    const bool is_strided = stride >= 1 && stride <= max_load_stride;
+    const auto gives_hope = [&](const Coordinate& coordinate) {
+      const auto& [lanes, progression] = coordinate.index;
+      return (is_strided || is_uniform(lanes)) && !(progression && LLVMIsNull(progression->holds));
+    };
+    if (activity.give_up && std::ranges::all_of(coordinates, gives_hope))
+      return hopefully(coordinates, stride);
+
     std::vector<Lanes> indices(coordinates.size());
     for (std::size_t axis = 1; axis < coordinates.size(); ++axis)
       indices[axis] = clamped(gang, coordinates[axis], surface.extent[axis]);
@@ -154,14 +207,12 @@ struct Loader {
       return is_uniform(cells) ? single(cells[0]) : anywhere(cells);
     };
 
-    const int stride = stride_along_row(coordinates);
-    if (stride < 1 || stride > max_load_stride)
+    if (!is_strided)
       return in_general();
     const Progression& x = *coordinates[0].index.progression;
-    const bool fits_slack = stride * size * gang.size() <= HostBuffer::slack;
     return ir.choose(
-        stays_in_row(gang, surface, x, fits_slack ? activity.count : ir.int32(gang.size())),
-        Odds::Likely, [&] { return strided(cells_with({x.first})[0], stride); }, in_general);
+        stays_in_row(gang, surface, x, lanes_to_check(stride)), Odds::Likely,
+        [&] { return strided(cells_with({x.first})[0], stride); }, in_general);
   }
 };
 

@@ -29,7 +29,8 @@ using Coordinates = std::vector<Coordinate>;
 /// The lanes that are running.
 struct Activity {
   Lanes mask;
-  Ref count; ///< Those from here on never are.
+  Ref count;                 ///< Those from here on never are.
+  IrBlock give_up = nullptr; ///< If set, a load may go there rather than clamp or gather.
 };
 
 /// Room on the stack through which a gang's elements pass when they must be moved one by one.

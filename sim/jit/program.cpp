@@ -1,7 +1,10 @@
 #include "sim/jit/program.h"
 
 #include "sim/jit/split_variables.h"
+#include "sim/jit/stack_rows.h"
+#include "sim/jit/unroll_loops.h"
 #include "sim/model/passes.h"
+#include "sim/model/walk.h"
 #include "sim/runtime/host_engine.h"
 
 namespace brooksim::jit {
@@ -21,6 +24,39 @@ const Code& Program::code(const Specialization& specialization) {
     code.frames_size = code.entry(&no_groups);
   }
   return codes_[specialization] = code;
+}
+
+Program& Program::assuming(const std::vector<core::Value>& truths) {
+  constexpr std::size_t max_assumptions = 4; // Each costs a compilation.
+  if (truths.empty() || (assumptions_.size() == max_assumptions && !assumptions_.contains(truths)))
+    return *this;
+  std::unique_ptr<Program>& program = assumptions_[truths];
+  if (!program) {
+    core::Kernel simpler = kernel;
+    auto next = truths.begin();
+    core::for_each_statement(simpler.body, [&](core::Stmt& stmt) {
+      auto* let = std::get_if<core::Let>(&stmt.node);
+      if (let && next != truths.end() && let->result == *next) {
+        let->definition = core::Literal{1};
+        ++next;
+      }
+    });
+    program = std::make_unique<Program>(simpler, compiler_);
+  }
+  return *program;
+}
+
+Program& Program::unrolled() {
+  if (!unrolled_)
+    unrolled_ = std::make_unique<Program>(unroll_loops(kernel), compiler_);
+  return *unrolled_;
+}
+
+Program& Program::stacked(unsigned rows) {
+  std::unique_ptr<Program>& program = stacks_[rows];
+  if (!program)
+    program = std::make_unique<Program>(stack_rows(kernel, rows), compiler_);
+  return *program;
 }
 
 Binding binding_of(const Buffer& buffer) {

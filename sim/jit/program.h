@@ -6,6 +6,8 @@
 #include "sim/jit/traits.h"
 #include "sim/jit/workers.h"
 
+#include <chrono>
+
 namespace brooksim::jit {
 
 struct Machine {
@@ -32,12 +34,23 @@ public:
   /// Compiles it the first time.
   const Code& code(const Specialization& specialization);
 
+  /// This program for launches in which these Bools, in order of definition, are always true.
+  Program& assuming(const std::vector<core::Value>& truths);
+  /// This program after unroll_loops().
+  Program& unrolled();
+  /// This program after stack_rows().
+  Program& stacked(unsigned rows);
+
   const core::Kernel kernel;
   const Traits traits;
+  std::chrono::steady_clock::duration busy{}; ///< In large launches so far.
 
 private:
   Compiler& compiler_;
   std::map<Specialization, Code> codes_;
+  std::map<std::vector<core::Value>, std::unique_ptr<Program>> assumptions_;
+  std::unique_ptr<Program> unrolled_;
+  std::map<unsigned, std::unique_ptr<Program>> stacks_;
 };
 
 Binding binding_of(const Buffer& buffer);

@@ -4,6 +4,7 @@
 #include "sim/jit/progression.h"
 
 #include <algorithm>
+#include <array>
 
 namespace brooksim::jit {
 namespace {
@@ -12,14 +13,11 @@ using core::Op;
 
 constexpr int exact_in_float = 1 << 24;
 
-Progression progression_of(const Ir& ir, const Operand& operand) {
-  if (operand.progression)
-    return *operand.progression;
-  Ref uniform = operand.lanes[0];
-  if (type_of(uniform) == ir.i32)
-    return {uniform, 0, ir.truth(true)};
-  Ref whole = ir.truncate(uniform);
-  return {whole, 0, ir.compare(LLVMRealOEQ, ir.cast(LLVMSIToFP, whole, ir.f32), uniform)};
+/// Keeps a constant one constant, so that a load can see that there is no hope.
+Ref conjunction(const Ir& ir, Ref a, Ref b) {
+  return LLVMIsNull(a) || b == ir.truth(true)   ? a
+         : LLVMIsNull(b) || a == ir.truth(true) ? b
+                                                : ir.both(a, b);
 }
 
 /// Adds the condition that every lane lies in [lowest, 2^24].
@@ -30,21 +28,50 @@ Progression bounded(const Gang& gang, Progression progression, int lowest) {
   const int greatest_first = exact_in_float - std::max(span, 0);
   Ref within = ir.compare(LLVMIntULE, ir.subtract(progression.first, ir.int32(least_first)),
                           ir.int32(greatest_first - least_first));
-  progression.holds = ir.both(progression.holds, within);
+  progression.holds = conjunction(ir, progression.holds, within);
   return progression;
 }
 
 } // namespace
 
+Progression progression_of(const Gang& gang, const Operand& operand) {
+  const Ir& ir = gang.ir;
+  Ref uniform = operand.lanes[0];
+  if (type_of(uniform) == ir.i32)
+    return {uniform, 0, ir.truth(true)};
+  if (operand.progression)
+    return *operand.progression;
+  Ref whole = ir.truncate(uniform);
+  Ref is_whole = ir.compare(LLVMRealOEQ, ir.cast(LLVMSIToFP, whole, ir.f32), uniform);
+  return bounded(gang, {whole, 0, is_whole}, -exact_in_float);
+}
+
+bool keeps_whole(Op op, core::Kind kind) {
+  constexpr std::array on_floats{Op::Add,          Op::Subtract, Op::Multiply, Op::Negate,
+                                 Op::Canonicalize, Op::Floor,    Op::Truncate, Op::SignedToFloat};
+  return op == Op::FloatToSigned ||
+         (kind == core::Kind::Float && std::ranges::count(on_floats, op) > 0);
+}
+
 Progression emit_progression(const Gang& gang, Op op, int stride, const Operand& a,
                              const Operand& b) {
   const Ir& ir = gang.ir;
-  const Progression left = progression_of(ir, a);
+  const Progression left = progression_of(gang, a);
   const auto combined = [&](LLVMOpcode how) {
-    const Progression right = progression_of(ir, b);
-    const Progression result{ir.binary(how, left.first, right.first), stride,
-                             ir.both(left.holds, right.holds)};
-    return scalar_of(a.lanes[0]) == ir.f32 ? bounded(gang, result, -exact_in_float) : result;
+    const Progression right = progression_of(gang, b);
+    Progression result{left.first, stride, conjunction(ir, left.holds, right.holds)};
+    if (how == LLVMAdd && right.stride == 0 && LLVMIsNull(right.first))
+      return result; // as for the still components in `index += step`
+    result.first = ir.binary(how, left.first, right.first);
+    if (scalar_of(a.lanes[0]) != ir.f32)
+      return result;
+    if (how == LLVMMul && stride == 0) {
+      const auto wide = [&](Ref number) { return ir.cast(LLVMSExt, number, ir.i64); };
+      Ref product = ir.multiply(wide(left.first), wide(right.first));
+      result.holds =
+          conjunction(ir, result.holds, ir.compare(LLVMIntEQ, product, wide(result.first)));
+    }
+    return bounded(gang, result, -exact_in_float);
   };
   switch (op) {
   case Op::Add: return combined(LLVMAdd);

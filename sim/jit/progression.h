@@ -20,8 +20,16 @@ struct Progression {
 /// A value of the kernel, as it has been emitted.
 struct Operand {
   Lanes lanes;
-  std::optional<Progression> progression; ///< Only for one that is not uniform.
+  /// For one that is strided. In a hopeful gang, also for a uniform one that was worked out in
+  /// floats and is likely to be whole: then the floats are not needed at all.
+  std::optional<Progression> progression;
 };
+
+/// Of an operand that has one, or is uniform.
+Progression progression_of(const Gang& gang, const Operand& operand);
+
+/// Whether the operation, giving `kind`, is one on floats that turns whole numbers into another.
+bool keeps_whole(core::Op op, core::Kind kind);
 
 /// The progression of an operation for which find_variations() gave `stride`. `a` and `b` are its
 /// first and last operands.

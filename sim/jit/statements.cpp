@@ -7,6 +7,20 @@ namespace brooksim::jit {
 
 using namespace core;
 
+namespace {
+
+/// LLVM searches its pool of constants one by one, which a kernel this long cannot afford.
+constexpr std::size_t many_values = 20'000;
+
+Ref kept_in_memory(const Ir& ir, Ref constant) {
+  Ref global = LLVMAddGlobal(ir.module(), type_of(constant), "");
+  LLVMSetInitializer(global, constant);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  return ir.load(type_of(constant), global);
+}
+
+} // namespace
+
 // A slot holds integers. Floats would let LLVM turn a branch into a min or max, which flush
 // denormals. Without mask registers, Bools would be packed and unpacked at every block's edge.
 Slot::Slot(const Gang& gang, Kind kind, bool is_uniform) : gang_(&gang), scalar_(gang.type(kind)) {
@@ -62,6 +76,9 @@ void Statements::emit(const Let& let) {
   values_[index(let.result)] = match(
       let.definition,
       [&](const Literal& literal) {
+        if (kernel_.values.size() > many_values && kernel_.kind(let.result) == Kind::Int &&
+            literal.bits > UINT16_MAX)
+          return uniform(kept_in_memory(ir_, ir_.int32(static_cast<std::int32_t>(literal.bits))));
         return uniform(emit_literal(gang_, kernel_.kind(let.result), literal.bits));
       },
       [&](const Apply& operation) { return apply(let.result, operation); },
@@ -81,7 +98,11 @@ Operand Statements::apply(Value result, const Apply& apply) const {
   Operand value{
       gang_.map([&](Ref a, Ref b, Ref c) { return emit_operation(gang_, apply.op, a, b, c); },
                 operand(0).lanes, operand(1).lanes, operand(2).lanes)};
-  if (const Variation& variation = variations_[result]; variation.is_strided())
+  const Variation& variation = variations_[result];
+  const bool is_whole =
+      apply.op == Op::SignedToFloat || operand(0).progression || operand(1).progression;
+  if (variation.is_strided() || (is_hopeful() && variation.is_uniform() && is_whole &&
+                                 keeps_whole(apply.op, kernel_.kind(result))))
     value.progression =
         emit_progression(gang_, apply.op, *variation.stride, operand(0), operand(1));
   return value;
@@ -91,7 +112,8 @@ void Statements::emit(const Declare& declare) {
   const Variation& variation = variations_[declare.variable];
   Storage storage{Slot(gang_, kernel_.kind(declare.variable), variation.is_uniform())};
   storage.lanes.clear();
-  if (variation.is_strided()) {
+  if (variation.is_strided() ||
+      (is_hopeful() && variation.is_uniform() && kernel_.kind(declare.variable) == Kind::Float)) {
     storage.first = ir_.local(ir_.i32);
     storage.holds = ir_.local(ir_.i1);
     ir_.store(ir_.int32(0), storage.first);
@@ -116,8 +138,9 @@ void Statements::emit(const Write& write) {
     return storage.lanes.blend(mask.get(), value.lanes);
   storage.lanes.set(value.lanes);
   if (storage.first) {
-    ir_.store(value.progression->first, storage.first);
-    ir_.store(value.progression->holds, storage.holds);
+    const Progression progression = progression_of(gang_, value);
+    ir_.store(progression.first, storage.first);
+    ir_.store(progression.holds, storage.holds);
   }
 }
 
@@ -149,8 +172,10 @@ void Statements::emit(const Load& load) {
   const std::vector<Lanes> components =
       load.coordinates.empty() && specialization_.contained
           ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
-          : emit_load(gang_, surface, coordinates(load.coordinates),
-                      {mask.get(), surroundings_.count}, staging_);
+          : emit_load(
+                gang_, surface, coordinates(load.coordinates),
+                {mask.get(), surroundings_.count, loops > 0 ? surroundings_.give_up : nullptr},
+                staging_);
   for (std::size_t c = 0; c < components.size(); ++c)
     values_[index(load.results[c])] = {components[c]};
 }

@@ -37,7 +37,8 @@ public:
 
   const Lanes& lanes(core::Value value) const { return values_[index(value)].lanes; }
 
-  const Slot mask; ///< The lanes that are running.
+  const Slot mask;    ///< The lanes that are running.
+  unsigned loops = 0; ///< Around the statement.
 
 private:
   struct Storage {
@@ -47,6 +48,7 @@ private:
 
   Operand apply(core::Value result, const core::Apply& apply) const;
   Operand read(core::Variable variable) const;
+  bool is_hopeful() const { return surroundings_.give_up != nullptr; }
   Coordinates coordinates(const std::vector<core::Value>& values) const;
   /// Of the gang's first element in a contained Input or Output.
   Ref stream_address(core::Memory memory) const;

@@ -26,15 +26,20 @@ public:
   Traits survey(const Target& target) && {
     statements(kernel_.body, 0);
     traits_.scatters_once = scatter_stores_ <= 1;
+    const bool is_pure = !traits_.scatter && kernel_.group_size == 0;
 
     // A loop runs no faster than the chain through its variables, unless other vectors fill the
     // gaps; but they help only while those variables stay in registers. Without loops, the
     // processor overlaps short gangs by itself.
     const std::size_t wanted = traits_.has_loops  ? target.registers() * 3 / 4 / (carried_ + 1)
-                               : operations_ > 64 ? 2
+                               : operations_ > 64 ? (gathers_ > 8 ? 4 : 2)
                                                   : 1;
     const std::size_t affordable = max_gang_operations / (operations_ + 1);
     traits_.vectors = std::bit_floor(std::clamp<std::size_t>(std::min(wanted, affordable), 1, 4));
+    traits_.gives_hope &= is_pure && affordable >= 2;
+    if (is_pure && rows_share_loads_ && !rows_part_ways_)
+      traits_.rows = std::bit_floor(std::clamp<std::size_t>(
+          std::min(target.registers() / 4 / (carried_ + 1), affordable / 4), 1, 4));
     return traits_;
   }
 
@@ -56,12 +61,15 @@ private:
           },
           [&](const Load& load) {
             traits_.loads_scatter |= access(load.memory, load.coordinates, weight);
+            if (loops > 0)
+              gather_in_loop(load);
           },
           [&](const Store& store) {
             if (access(store.memory, store.coordinates, weight))
               scatter_stores_ += loops == 0 ? 1 : 2;
           },
-          [&](const If&) {
+          [&](const If& branch) {
+            rows_part_ways_ |= variations_[branch.condition].follows_y;
             for_each_block(stmt, [&](const Block& arm) { statements(arm, loops); });
           },
           [&](const Region& region) {
@@ -79,9 +87,12 @@ private:
     traits_.cost += weight * cycles_per_word * (size_of(info.format) + 3) / 4;
     const auto varies = [&](Value value) { return !variations_[value].is_uniform(); };
     if (std::ranges::any_of(coordinates, varies)) {
-      operations_ += 16;
+      operations_ += 8;
+      ++gathers_;
       const Variation& first = variations_[coordinates.front()];
       const Variation& last = variations_[coordinates.back()];
+      traits_.transposes |=
+          info.access == Access::Scatter && coordinates.size() > 1 && last.follows_x;
       traits_.shares_columns |=
           info.access != Access::Shared && (!last.follows_y || !first.follows_x);
     }
@@ -90,12 +101,21 @@ private:
     return info.access == Access::Scatter;
   }
 
+  void gather_in_loop(const Load& load) {
+    const Variation& element = variations_[load.results[0]];
+    const auto is_uniform = [&](Value value) { return variations_[value].is_uniform(); };
+    traits_.gives_hope |=
+        variations_[load.coordinates[0]].stride &&
+        std::all_of(load.coordinates.begin() + 1, load.coordinates.end(), is_uniform);
+    rows_share_loads_ |= !element.is_uniform() && !element.follows_y;
+  }
+
   void loop(const Region& region) {
     traits_.has_loops = true;
     std::size_t registers = 0;
     for (const Stmt& stmt : region.body) {
       const auto* write = std::get_if<Write>(&stmt.node);
-      if (write && !variations_[write->variable].is_uniform())
+      if (write && !variations_[write->variable].stride)
         registers += kernel_.kind(write->variable) == Kind::Double ? 2 : 1;
     }
     carried_ = std::max(carried_, registers);
@@ -104,8 +124,10 @@ private:
   const Kernel& kernel_;
   const Variations variations_;
   Traits traits_;
-  std::size_t operations_ = 0;     ///< On vectors, in the text.
-  std::size_t carried_ = 0;        ///< The most registers that any loop carries.
+  std::size_t operations_ = 0; ///< On vectors, in the text.
+  std::size_t gathers_ = 0;    ///< And scatters. The vectors of a gang share their checks.
+  std::size_t carried_ = 0;    ///< The most registers that any loop carries.
+  bool rows_share_loads_ = false, rows_part_ways_ = false;
   std::size_t scatter_stores_ = 0; ///< One in a loop counts as several.
 };
 

@@ -14,9 +14,12 @@ struct Traits {
   bool uses_position = false;
   /// Instances above one another touch the same cache lines, as in a matrix product or a transpose.
   bool shares_columns = false;
+  bool gives_hope = false; ///< A loop has a gather that Specialization::hopeful would simplify.
+  unsigned rows = 1;       ///< How many stack_rows() may join and should, at most.
 
   std::optional<core::Memory> scatter;
   bool loads_scatter = false;
+  bool transposes = false;   ///< The row that an instance scatters to depends on its x.
   bool scatters_once = true; ///< An instance stores at most once, so lane order is instance order.
 };
 

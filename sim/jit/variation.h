@@ -14,7 +14,7 @@ struct Variation {
   /// The step from a lane to the next: 0 if uniform, none if there is no pattern. Any other stride
   /// is only likely, since floats may round: the code checks it (see progression.h).
   std::optional<int> stride = 0;
-  /// Whether the value may depend on the instance's x and y. These only guide the order of tiles.
+  /// Whether the value may be computed from the instance's x and y, not counting branches on them.
   bool follows_x = false, follows_y = false;
 
   bool is_uniform() const { return stride == 0; }
