@@ -204,11 +204,7 @@ void Tracer::branch(const If& branch, const Location& location, const Wavefront&
 }
 
 std::string Tracer::show(Value value, Scalar scalar, const Wavefront& wavefront) const {
-  if (blank_values_[index(value)])
-    return "?";
-  const double number = value_of(wavefront[value][lane_], scalar);
-  return scalar == Scalar::Float ? fmt::format("{}", static_cast<float>(number))
-                                 : fmt::format("{}", number);
+  return blank_values_[index(value)] ? "?" : describe_number(value_of(wavefront[value][lane_], scalar), scalar);
 }
 
 void Tracer::move_to(const Location& location) {

@@ -42,6 +42,11 @@ std::string describe_box(const Box& box, const Extent& extent) {
   return text.empty() ? "every element" : text;
 }
 
+std::string describe_number(double number, Scalar scalar) {
+  return scalar == Scalar::Float ? fmt::format("{}", static_cast<float>(number))
+                                 : fmt::format("{}", number);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

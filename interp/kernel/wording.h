@@ -1,4 +1,4 @@
-// How traces and findings speak of sizes and elements.
+// How traces and findings speak of sizes, elements and numbers.
 #pragma once
 
 #include "interp/kernel/wavefront.h"
@@ -13,6 +13,9 @@ std::string describe_element(std::string_view array, const Address& address, con
 
 /// "elements 4 to 7", "rows 5 to 9", "columns 0 to 3 of row 2": a box in a buffer of that extent.
 std::string describe_box(const Box& box, const Extent& extent);
+
+/// With the fewest digits that tell it from the other numbers of its type.
+std::string describe_number(double number, Scalar scalar);
 
 /// "1 element", "25 elements".
 std::string counted(std::uint64_t count, std::string_view noun);

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace brooksim {
 namespace {
@@ -117,8 +118,10 @@ public:
   void wavefront_started(const Wavefront& /*wavefront*/) override { previous_ = nullptr; }
 
   void executed(const Stmt& statement, const Wavefront& wavefront) override {
+    if (const auto* hazard = std::get_if<Hazard>(&statement.node))
+      is_dropped_ |= hazard->quirk == Quirk::SharedWriteSlot;
     const auto* store = std::get_if<Store>(&statement.node);
-    if (!store || store->coordinates.empty())
+    if (!store || store->coordinates.empty() || std::exchange(is_dropped_, false))
       return;
     const Dispatch& dispatch = wavefront.dispatch;
     const MemoryInfo& memory = dispatch.info(store->memory);
@@ -151,6 +154,7 @@ public:
 private:
   const Stmt* previous_ = nullptr;
   Mask previously_outside_ = 0;
+  bool is_dropped_ = false; ///< Lowering has sent the next store outside, to model one of AMD's bugs.
 };
 
 } // namespace

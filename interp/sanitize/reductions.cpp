@@ -4,6 +4,7 @@
 // associative on the data that it gets, as `r += abs(a)` is on positive numbers, passes. The trials
 // use exact arithmetic, so rounding cannot fail them.
 #include "interp/kernel/reference_engine.h"
+#include "interp/kernel/wording.h"
 #include "interp/sanitize/check.h"
 
 #include <fmt/format.h>
@@ -35,8 +36,8 @@ Item item_at(std::span<Buffer* const> leaves, std::size_t cell) {
   return item;
 }
 
-std::string to_text(const Item& item) {
-  return fmt::format(fmt::runtime(item.size() == 1 ? "{:g}" : "({:g})"), fmt::join(item, ", "));
+bool has_nan(const Item& item) {
+  return std::ranges::any_of(item, [](double part) { return std::isnan(part); });
 }
 
 /// What is infinite or not a number differs from nothing.
@@ -75,6 +76,14 @@ public:
   }
 
   Item item(std::size_t cell) const { return item_at(reduction_.input, cell); }
+
+std::string show(const Item& item) const {
+    std::vector<std::string> parts;
+    for (const Buffer* leaf : reduction_.input)
+      for (unsigned part = 0; part < leaf->format.width; ++part)
+        parts.push_back(describe_number(item[parts.size()], leaf->format.scalar));
+    return parts.size() == 1 ? parts.front() : fmt::format("({})", fmt::join(parts, ", "));
+  }
 
 private:
   const Reduction& reduction_;
@@ -123,7 +132,11 @@ public:
         block[axis] *= pass.factor[axis];
 
     Trials trials(event);
-    const auto samples = choose_samples(static_cast<HostBuffer&>(*event.reduction.input.front()));
+    auto samples = choose_samples(static_cast<HostBuffer&>(*event.reduction.input.front()));
+    // Beside a NaN even the plain search for a maximum depends on its brackets.
+    std::erase_if(samples, [&](const Sample& sample) {
+      return std::ranges::any_of(sample, [&](std::size_t cell) { return has_nan(trials.item(cell)); });
+    });
     const bool associates = try_bracketing(trials, samples, volume(block), event);
     if (associates && std::ranges::count(block, 1U) < 2)
       try_order(trials, samples, event);
@@ -139,7 +152,7 @@ private:
       const Item serial = trials.fold({a, b, c, d});
       if (differ(serial, trials.fold({a, b, c, d}, true)))
         failures.push_back({a, b, c, d});
-      is_symmetric &= !differ(serial, trials.fold({a, d, c, b}));
+      is_symmetric &= !differ(serial, trials.fold({a, c, d, b}));
     }
     // A pair has only one bracketing, but its first element still skips the step.
     if (failures.empty() || (!is_symmetric && block <= 2))
@@ -151,9 +164,9 @@ private:
       const auto [a, b, c, d] = sample;
       const std::string evidence =
           fmt::format("on {}, {}, {}, {} it gives {} from left to right, but {} in pairs",
-                      to_text(trials.item(a)), to_text(trials.item(b)), to_text(trials.item(c)),
-                      to_text(trials.item(d)), to_text(trials.fold({a, b, c, d})),
-                      to_text(trials.fold({a, b, c, d}, true)));
+                      trials.show(trials.item(a)), trials.show(trials.item(b)), trials.show(trials.item(c)),
+                      trials.show(trials.item(d)), trials.show(trials.fold({a, b, c, d})),
+                      trials.show(trials.fold({a, b, c, d}, true)));
       if (is_symmetric)
         return Description{
             .message = "the reduction transforms its input, so it is not associative: " + evidence,
@@ -199,8 +212,8 @@ private:
       return Description{
           .message = fmt::format("the 2D reduction is not commutative: on {} and {} it gives {}, "
                                  "but {} the other way round",
-                                 to_text(trials.item(a)), to_text(trials.item(b)),
-                                 to_text(trials.fold({a, b})), to_text(trials.fold({b, a}))),
+                                 trials.show(trials.item(a)), trials.show(trials.item(b)),
+                                 trials.show(trials.fold({a, b})), trials.show(trials.fold({b, a}))),
           .hint = "the card folds tiles, first column first, and not row after row; reduce each "
                   "row to a stream first, and then that stream"};
     });

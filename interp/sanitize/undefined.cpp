@@ -42,11 +42,11 @@ public:
   }
 
   void transferred(const TransferEvent& event) override {
-    for (const Buffer* buffer : event.buffers) {
+    for (std::size_t leaf = 0; leaf < event.buffers.size(); ++leaf) {
       if (event.kind == TransferEvent::Kind::Read)
-        shadows_.fill(*buffer, no_cause);
-      else if (event.kind == TransferEvent::Kind::Write && shadows_.find(*buffer))
-        reach_host(*buffer, event);
+        shadows_.fill(*event.buffers[leaf], no_cause);
+      else if (event.kind == TransferEvent::Kind::Write && shadows_.find(*event.buffers[leaf]))
+        reach_host(event, leaf);
     }
   }
 
@@ -203,7 +203,8 @@ private:
     return lanes;
   }
 
-  void reach_host(const Buffer& buffer, const TransferEvent& event) {
+  void reach_host(const TransferEvent& event, std::size_t leaf) {
+    const Buffer& buffer = *event.buffers[leaf];
     const Shadow& shadow = *shadows_.find(buffer);
     struct Tally {
       std::size_t first_component;
@@ -220,7 +221,7 @@ private:
     const std::string text = fmt::format("the result reaches the host in '{}'", event.stream.name);
     for (const auto& [cause, tally] : tallies) {
       if (causes_.is_blank(cause))
-        causes_.report_blank(cause, shadow, event, tally.elements);
+        causes_.report_blank(cause, shadow, event, leaf, tally.elements);
       else
         causes_.report(shadow.taint(tally.first_component),
                        {event.site, text, tally.elements, "element"});
