@@ -7,6 +7,7 @@
 #include "interp/kernel/probe.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brooksim {
 
@@ -21,9 +22,9 @@ public:
 
   /// Takes the lanes out of every open block, up to and including the labelled region.
   void leave(core::Label label, Mask lanes) {
-    for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
-      frame->lanes &= ~lanes;
-      if (frame->region && frame->region->label == label)
+    for (Frame& frame : std::views::reverse(frames_)) {
+      frame.lanes &= ~lanes;
+      if (frame.region && frame.region->label == label)
         return;
     }
   }

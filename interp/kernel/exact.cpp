@@ -57,7 +57,7 @@ bool is_reducible(const Real& angle) { return abs(angle) < 0x1p128; }
 Real power(const Real& x, const Real& y) {
   if (!isfinite(x) || !isfinite(y) || x == 0)
     return std::pow(x.convert_to<double>(), y.convert_to<double>());
-  const Real magnitude = exponential(y * log(abs(x)));
+  Real magnitude = exponential(y * log(abs(x)));
   if (x > 0)
     return magnitude;
   if (truncated(y) != settled(y))

@@ -31,7 +31,7 @@ public:
     Point first{};
     Box bounds;
   };
-  Spread spread(std::uint32_t cause) const;
+  Spread spread(std::uint32_t wanted) const;
 
   /// The last kernel to have had the buffer as an output, if there was one.
   struct Writer {

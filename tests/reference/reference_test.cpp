@@ -65,7 +65,7 @@ TEST_CASE("each kind of finding is complete, sets the exit status, and can be sw
     CHECK(finding["line"] > 0);
     CHECK(finding["instance"].size() == 3);
     CHECK(finding["count"] > 0);
-    CHECK(finding["hint"] != "");
+    CHECK(!finding["hint"].get<std::string>().empty());
   }
 
   options.insert(options.end(), {"--no-sanitize", kind});
