@@ -82,7 +82,7 @@ void Queue::run(cl_kernel kernel, std::span<const cl_mem> buffers,
     return;
   cl_uint position = 0;
   for (const cl_mem& buffer : buffers)
-    set_argument(kernel, position++, sizeof(cl_mem), &buffer);
+    set_argument(kernel, position++, sizeof(cl_mem), static_cast<const void*>(&buffer));
   set_argument(kernel, position, words.size_bytes(), words.data());
 
   const Range group = group_size > 0 ? Range{group_size, 1, 1} : group_shape(kernel, range);

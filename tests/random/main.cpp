@@ -58,6 +58,7 @@ int run(const Settings& settings) {
     const std::map<std::string, Engine*> by_name{
         {"sim", sim.get()}, {"interp", interp.get()}, {"gpu", gpu.get()}, {"exact", exact.get()}};
     std::vector<Engine*> engines;
+    engines.reserve(settings.engines.size());
     for (const std::string& name : settings.engines)
       engines.push_back(by_name.at(name));
     if (std::optional<Failure> failure = run_trial(trial, to_string(trial.program), engines)) {

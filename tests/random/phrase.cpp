@@ -47,8 +47,8 @@ bool sweep(Phrase& phrase, const std::function<bool()>& still_fails) {
   }
   // Last to first, so that the uses of a name go before its declaration is tried.
   bool gained = false;
-  for (auto part = phrase.parts.rbegin(); part != phrase.parts.rend(); ++part)
-    gained |= sweep(*part, still_fails);
+  for (std::size_t i = phrase.parts.size(); i-- > 0;)
+    gained |= sweep(phrase.parts[i], still_fails);
   return gained;
 }
 
