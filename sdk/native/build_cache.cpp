@@ -1,4 +1,4 @@
-// The cache has three folders, in which each name is a hash:
+// Beside `unfinished/`, where steps run, the cache has three folders in which each name is a hash:
 //
 //   sources/   generated files, by their contents
 //   products/  objects and executables, by their contents
@@ -43,11 +43,21 @@ void append_part(std::string& key, std::string_view part) {
   key += fmt::format("{}:{}", part.size(), part);
 }
 
+/// A build that was interrupted has left its folder.
+void remove_abandoned(const fs::path& parent) {
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(24);
+  std::error_code gone; // Another run may be at the same work.
+  for (const auto& folder : fs::directory_iterator(parent))
+    if (fs::last_write_time(folder, gone) < long_ago && !gone)
+      fs::remove_all(folder, gone);
+}
+
 class TemporaryFolder {
 public:
   explicit TemporaryFolder(const fs::path& parent) {
     fs::create_directories(parent);
-    std::string name = parent / "unfinished-XXXXXX";
+    remove_abandoned(parent);
+    std::string name = parent / "XXXXXX";
     if (!mkdtemp(name.data()))
       throw fs::filesystem_error("mkdtemp", name, {errno, std::generic_category()});
     path = name;
@@ -149,7 +159,7 @@ BuildResult BuildCache::run(const BuildStep& step) const {
   if (std::optional<fs::path> product = recall(record_path, step))
     return {std::move(product), {}};
 
-  const TemporaryFolder temporary(folder_);
+  const TemporaryFolder temporary(folder_ / "unfinished");
   const fs::path output = temporary.path / "output", rule = temporary.path / "rule";
   Command command{.arguments = step.command, .input = "", .capture_out = true, .capture_err = true};
   command.arguments.insert(command.arguments.end(), {"-o", output});

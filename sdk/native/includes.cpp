@@ -22,9 +22,9 @@ std::string folded(std::string name) {
   return name;
 }
 
-class Scanner {
+class IncludeScanner {
 public:
-  explicit Scanner(const IncludeSearch& search) : search_(search) {}
+  explicit IncludeScanner(const IncludeSearch& search) : search_(search) {}
 
   void scan(std::string_view text, const fs::path& folder) {
     const std::vector<RawToken> tokens = raw_tokens(text);
@@ -99,7 +99,7 @@ private:
 
 IncludeScan scan_includes(std::string_view text, const fs::path& folder,
                           const IncludeSearch& search) {
-  Scanner scanner(search);
+  IncludeScanner scanner(search);
   scanner.scan(text, folder);
   return std::move(scanner.result);
 }

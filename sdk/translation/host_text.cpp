@@ -77,7 +77,7 @@ private:
     } else if (const SourceFile& header = *inclusion->file; host_.takes_in(header)) {
       // Once is enough, whatever path leads here: the file has a guard, or its kernels would clash.
       if (expanded_.insert(&header).second) {
-        const std::size_t line = std::count(&file.text[0], &file.text[directive.begin], '\n') + 1;
+        const std::size_t line = count_line_breaks(file.text.substr(0, directive.begin)) + 1;
         text = '\n' + text_of(header, true) + line_directive(file, line);
       }
     } else if (!exports_.headers.contains(&header)) {

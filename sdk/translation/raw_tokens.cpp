@@ -47,7 +47,7 @@ private:
     return found;
   }
 
-  bool skip_splice() { return skip("\\\r\n") || skip("\\\n"); }
+  bool skip_splice() { return skip("\\\r\n") || skip("\\\n") || skip("\\\r"); }
 
   void skip_past(std::string_view closer) {
     const std::size_t found = text_.find(closer, position_);
@@ -135,8 +135,17 @@ bool RawToken::is_directive(std::string_view name) const {
 
 std::vector<RawToken> raw_tokens(std::string_view text) { return Scanner(text).scan(); }
 
+std::size_t count_line_breaks(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < text.size(); ++at)
+    count += text[at] == '\n' || (text[at] == '\r' && text.substr(at, 2) != "\r\n");
+  return count;
+}
+
 std::string apply_edits(std::string_view text, std::vector<Edit> edits) {
-  std::ranges::stable_sort(edits, {}, &Edit::begin);
+  std::ranges::sort(edits, [](const Edit& a, const Edit& b) {
+    return a.begin != b.begin ? a.begin < b.begin : a.end > b.end;
+  });
   std::string result;
   std::size_t copied = 0;
   for (const Edit& edit : edits) {
@@ -145,7 +154,8 @@ std::string apply_edits(std::string_view text, std::vector<Edit> edits) {
     result += text.substr(copied, edit.begin - copied);
     result += edit.text;
     const std::string_view removed = text.substr(edit.begin, edit.end - edit.begin);
-    result.append(std::ranges::count(removed, '\n'), '\n');
+    for (std::size_t count = count_line_breaks(removed); count > 0; --count)
+      result += result.ends_with('\r') ? " \n" : "\n"; // Or the two would be one break.
     copied = edit.end;
   }
   return result += text.substr(copied);

@@ -32,6 +32,9 @@ struct RawToken {
 /// Never fails: a literal that is not closed ends with its line.
 std::vector<RawToken> raw_tokens(std::string_view text);
 
+/// LF, CR LF, and CR alone.
+std::size_t count_line_breaks(std::string_view text);
+
 /// Replaces bytes `begin` up to `end`.
 struct Edit {
   std::size_t begin, end;
@@ -39,7 +42,7 @@ struct Edit {
 };
 
 /// The line breaks that an edit removes are put back after it, so that lines keep their numbers. Of
-/// two edits that overlap, only the one that starts first is made.
+/// two edits that overlap, only the one that starts first is made, or else the longer.
 std::string apply_edits(std::string_view text, std::vector<Edit> edits);
 
 /// A C++ string literal that holds exactly these bytes.

@@ -86,7 +86,7 @@ std::optional<Translation> translate(const std::filesystem::path& source, const 
     return std::nullopt;
 
   const HostText host(module);
-  const Exports exports = find_exports(module, host, how.extern_c);
+  const Exports exports = find_exports(module, host);
   const std::string host_code = with_cpp_vectors(host.render(exports, how.line_directives));
 
   std::string declarations = type_definitions(exports);

@@ -46,6 +46,10 @@ TEST_CASE("C++ that looks like stream syntax is left alone") {
   CHECK(apply_edits(code, stream_edits(raw_tokens(code))) == code);
 }
 
+TEST_CASE("an edit keeps the lines' numbers, however they end") {
+  CHECK(apply_edits("a\rb\rc\r\nd\ne", {{2, 9, ""}}) == "a\r \n\n\ne");
+}
+
 TEST_CASE("unsigned vectors get their names in C++") {
   CHECK(with_cpp_vectors("unsigned\nint4 a; unsigned int b; f(unsigned char2);") ==
         "uint4\n a; unsigned int b; f(uchar2);");

@@ -9,7 +9,8 @@ int main() {
   host_code();
 
   const Range ranges[WIDTH] = {{1, 4}, {0, 2}, {-1, 4}};
-  unsigned int streamSize[] = {WIDTH};
+  const Tally tally = {WIDTH};
+  unsigned int streamSize[] = {tally.count};
   brook::Stream<Range> input(1, streamSize);
   brook::Stream<float> output(1, streamSize);
   input.read(ranges);
