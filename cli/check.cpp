@@ -51,7 +51,8 @@ int check(const Invocation& invocation) {
       give(module.diagnostics);
       // Host code that needs more than this file is the C++ compiler's to judge.
       if (!has_errors(module.diagnostics))
-        if (const HostCode host = check_host({&module, 1}); host.needs == HostNeeds::Nothing)
+        if (const HostCode host = check_host({&module, 1});
+            !host.needs_compiler && !host.needs_other_files)
           give(host.diagnostics);
     } catch (const Error& error) {
       give({{.message = error.diagnostic().message, .hint = error.diagnostic().hint}});

@@ -85,7 +85,7 @@ int run(const Invocation& invocation) {
   const HostCode host = check_host(modules);
   if (!host.has_main)
     refuse_without_main(modules);
-  if (host.needs == HostNeeds::Compiler && invocation.host == Host::Auto)
+  if (host.needs_compiler && invocation.host == Host::Auto)
     return run_natively(
         invocation, &*std::ranges::find(host.diagnostics, Severity::Error, &Diagnostic::severity));
   report_all(diagnostics);

@@ -7,6 +7,7 @@ target_compile_options(bench_native PRIVATE -O3 -march=native -ffp-contract=fast
 target_link_libraries(bench_native PUBLIC TBB::tbb)
 
 add_executable(bench
+  host_loops.cpp
   hosts.cpp
   kernels.cpp
   main.cpp

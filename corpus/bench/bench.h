@@ -10,15 +10,16 @@ namespace brooksim::bench {
 
 struct Settings {
   unsigned threads;
-  bool check_only = false;           ///< Small sizes, and no timing.
-  bool reference = false; ///< Ask the reference engine at full size too, which takes minutes.
- bool quick = false;                ///< Only the fast engine, checked against the C++.
+  bool check_only = false; ///< Small sizes, and no timing.
+  bool reference = false;  ///< Ask the reference engine at full size too, which takes minutes.
+  bool quick = false;      ///< Only the fast engine, checked against the C++.
   std::vector<std::string> programs; ///< Of the twelve; empty for all.
 };
 
 void compare_kernels(const Settings& settings);
 void measure_bandwidth(const Settings& settings);
 void measure_overheads(const Settings& settings);
+void compare_host_loops(const Settings& settings);
 void compare_sanitizers(const Settings& settings);
 
 // What they share.

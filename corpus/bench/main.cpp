@@ -21,9 +21,8 @@ struct Section {
 };
 
 constexpr std::array sections{
-    Section{"kernels", compare_kernels},
-    Section{"bandwidth", measure_bandwidth},
-    Section{"overheads", measure_overheads},
+    Section{"kernels", compare_kernels},      Section{"bandwidth", measure_bandwidth},
+    Section{"overheads", measure_overheads},  Section{"host", compare_host_loops},
     Section{"sanitizer", compare_sanitizers},
 };
 
@@ -39,20 +38,23 @@ constexpr std::array sections{
                    "  --check      compare results at small sizes, and time nothing\n"
                    "  --reference  compare with the reference engine at full size too\n"
                    "  --quick      of the programs, time only the fast engine\nsections:" +
-names);
+                       names);
 }
 
 Settings read_options(int count, char** arguments) {
   Settings settings{.threads = static_cast<unsigned>(tbb::info::default_concurrency())};
   constexpr std::array options{option{"threads", required_argument, nullptr, 't'},
                                option{"check", no_argument, nullptr, 'c'},
-                               option{"reference", no_argument, nullptr, 'r'}, option{"quick", no_argument, nullptr, 'q'}, option{}};
+                               option{"reference", no_argument, nullptr, 'r'},
+                               option{"quick", no_argument, nullptr, 'q'}, option{}};
   for (int key = 0; (key = getopt_long(count, arguments, ":", options.data(), nullptr)) != -1;)
     if (key == 't' && std::atoi(optarg) > 0)
       settings.threads = std::atoi(optarg);
     else if (key == 'c')
       settings.check_only = true;
-    else if (key == 'r') settings.reference = true; else if (key == 'q')
+    else if (key == 'r')
+      settings.reference = true;
+    else if (key == 'q')
       settings.quick = true;
     else
       refuse(fmt::format("cannot use '{}'", arguments[optind - 1]));

@@ -1,6 +1,7 @@
 #include "grammar/host/beyond_c.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -37,14 +38,14 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
   return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != text.npos; });
 }
 
-/// The first line that has `word` in it and whose shape `accepts` likes.
+/// The first line that has `word` in it and that `accepts` likes.
 template <class Accepts>
 std::optional<Location> find_line(const SourceFile& file, std::string_view word, Accepts accepts) {
   const std::string_view text = file.text;
   for (std::size_t at = text.find(word); at != text.npos;) {
     const std::size_t begin = text.rfind('\n', at) + 1;
     const std::size_t end = text.find('\n', at);
-    if (accepts(shape(text.substr(begin, end - begin), {word, "pragma"})))
+    if (accepts(text.substr(begin, end - begin)))
       return Location{
           &file, static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n') + 1),
           static_cast<std::uint32_t>(at - begin + 1), static_cast<std::uint32_t>(word.size())};
@@ -53,26 +54,31 @@ std::optional<Location> find_line(const SourceFile& file, std::string_view word,
   return std::nullopt;
 }
 
-} // namespace
-
-bool looks_beyond_c(const Location& location) {
-  const std::string_view line = source_line(location);
+bool has_foreign_words(std::string_view line) {
   // clang-format off
   const std::string whole = shape(line, {
       "class", "struct", "template", "namespace", "using", "new", "delete", "try", "catch", "throw",
       "operator", "virtual", "public", "private", "protected", "static_cast", "const_cast",
       "dynamic_cast", "reinterpret_cast", "Stream", "return", "else", "for", "L", "asm", "__asm",
       "__asm__", "typeof", "__typeof__"});
-  if (contains_any(whole, {
+  return contains_any(whole, {
       " :: ", " class a ", " struct a : ", " template < ", " namespace ", " using a ", " new a ",
       " delete a ", " delete [ ] ", " try { ", " catch ( ", " throw a ", " throw 0 ", " throw \" ",
       " a operator ", " virtual a ", " public : ", " private : ", " protected : ", "_cast < ",
-      " Stream < ", " for ( a a : ", " L \" ", " L ' ", " ( { ", "asm ", "asm__ ", "typeof"}))
-    return true;
+      " Stream < ", " for ( a a : ", " L \" ", " L ' ", " ( { ", "asm ", "asm__ ", "typeof"});
   // clang-format on
+}
+
+} // namespace
+
+bool looks_beyond_c(const Location& location) {
+  const std::string_view line = source_line(location);
+  if (has_foreign_words(line))
+    return true;
 
   // The rest look like C but for the token that the parser stopped at.
   const std::size_t column = std::min<std::size_t>(std::max(location.column, 1U) - 1, line.size());
+  const std::string whole = shape(line, {"return", "else"});
   const std::string before =
       shape(line.substr(0, column), {"return", "else", "if", "while", "for", "switch"});
   const std::string after = shape(line.substr(column), {});
@@ -90,8 +96,13 @@ bool looks_beyond_c(const Location& location) {
   return reference || default_argument || constructor || constructor_call || method_body;
 }
 
-bool is_in_c_library(const std::string& name) {
-  if (name == "alloca" || name.starts_with("__builtin_"))
+bool is_known_to_compiler(const std::string& name) {
+  constexpr std::array built_in{"alloca", "nullptr",    "static_assert", "_Static_assert",
+                                "Device", "getDevices", "useDevices"};
+  // AMD's headers brought math.h and float.h with them, so programs use their macros unannounced.
+  constexpr std::array prefixes{"__builtin_", "M_", "FLT_", "DBL_"};
+  if (std::ranges::count(built_in, name) > 0 || name.ends_with("_t") ||
+      std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); }))
     return true;
   // The maths library depends on the rest, so a search of it covers both.
   void* library = dlopen(LIBM_SO, RTLD_LAZY);
@@ -102,13 +113,16 @@ bool is_in_c_library(const std::string& name) {
 }
 
 std::optional<Location> find_pragma_pack(const SourceFile& file) {
-  return find_line(file, "pack",
-                   [](const std::string& line) { return line.starts_with(" # pragma pack "); });
+  return find_line(file, "pack", [](std::string_view line) {
+    return shape(line, {"pragma", "pack"}).starts_with(" # pragma pack ");
+  });
 }
 
 bool mentions_main(const SourceFile& file) {
   return find_line(file, "main",
-                   [](const std::string& line) { return contains_any(line, {" main ( "}); })
+                   [](std::string_view line) {
+                     return contains_any(shape(line, {"main", "_tmain"}), {"main ( "});
+                   })
       .has_value();
 }
 

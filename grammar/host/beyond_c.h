@@ -14,8 +14,8 @@ namespace brooksim::host {
 /// compiler has: GNU's extensions and wide characters.
 bool looks_beyond_c(const Location& location);
 
-/// Whether the system's C library has something of this name.
-bool is_in_c_library(const std::string& name);
+/// Whether a compiled host may know the name: from the system's C library, or from the C++ API.
+bool is_known_to_compiler(const std::string& name);
 
 std::optional<Location> find_pragma_pack(const SourceFile& file);
 

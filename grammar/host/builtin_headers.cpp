@@ -59,6 +59,9 @@ constexpr std::string_view errno_h = R"(
 
 constexpr std::string_view float_h = R"(
 #define FLT_RADIX 2
+#define FLT_ROUNDS 1
+#define FLT_EVAL_METHOD 0
+#define DECIMAL_DIG 17
 #define FLT_MANT_DIG 24
 #define FLT_DIG 6
 #define FLT_MIN_EXP (-125)
@@ -77,6 +80,8 @@ constexpr std::string_view float_h = R"(
 #define DBL_EPSILON 2.2204460492503131e-16
 #define DBL_MIN 2.2250738585072014e-308
 #define DBL_MAX 1.7976931348623157e308
+#define LDBL_MANT_DIG DBL_MANT_DIG
+#define LDBL_DIG DBL_DIG
 #define LDBL_EPSILON DBL_EPSILON
 #define LDBL_MIN DBL_MIN
 #define LDBL_MAX DBL_MAX
@@ -189,6 +194,11 @@ typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, ui
 #define INT64_MAX 9223372036854775807L
 #define UINT64_MAX 18446744073709551615UL
 #define SIZE_MAX UINT64_MAX
+#define PTRDIFF_MAX INT64_MAX
+#define INTPTR_MAX INT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#define INTMAX_MAX INT64_MAX
+#define UINTMAX_MAX UINT64_MAX
 #define INT32_C(value) value
 #define UINT32_C(value) value##U
 #define INT64_C(value) value##L
@@ -199,6 +209,7 @@ constexpr std::string_view stdio_h = R"(
 #define SEEK_SET 0
 #define SEEK_CUR 1
 #define SEEK_END 2
+#define FOPEN_MAX 16
 #define BUFSIZ 8192
 #define FILENAME_MAX 4096
 #define _IOFBF 0

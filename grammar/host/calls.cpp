@@ -42,8 +42,10 @@ Expr Checker::call(const syntax::Call& syntax, Location location) {
   // C89 lets a function be called before it is declared, and takes it to return an int.
   if (callee && !symbol && !library_function(callee->text)) {
     const syntax::Identifier name{callee->text, location};
-    if (!linkage_.function_names.contains(name.text) && !is_in_c_library(name.text))
+    if (!linkage_.function_names.contains(name.text) && !is_known_to_compiler(name.text)) {
+      linkage_.result.needs_other_files = true;
       fail(location, fmt::format("there is no function or kernel named '{}'", name.text));
+    }
     const Symbol* external = find_linked(name, false);
     if (!external) {
       Function& function = link_function(

@@ -39,14 +39,14 @@ void survey(const Module& module, Linkage& linkage) {
   for (const MissingHeader& header : module.host.missing_headers) {
     if (is_generated(header.name, linkage.modules))
       continue;
-    linkage.need(HostNeeds::Compiler);
+    linkage.result.needs_compiler = true;
     result.diagnostics.push_back(
         {Severity::Error, header.location, fmt::format("cannot find the header '{}'", header.name),
          "name its folder with -I; if it is a system header, use --host native"});
   }
   for (const auto& file : module.files)
     if (const std::optional<Location> pragma = find_pragma_pack(*file)) {
-      linkage.need(HostNeeds::Compiler);
+      linkage.result.needs_compiler = true;
       result.diagnostics.push_back(
           {Severity::Error, *pragma, "the interpreter cannot pack structs", "use --host native"});
     }
@@ -55,7 +55,7 @@ void survey(const Module& module, Linkage& linkage) {
         looks_beyond_c(diagnostic.location) ||
         std::ranges::any_of(diagnostic.notes, looks_beyond_c, &Note::location); // In a macro.
     if (diagnostic.severity == Severity::Error && is_beyond_c) {
-      linkage.need(HostNeeds::Compiler);
+      linkage.result.needs_compiler = true;
       diagnostic.hint = "this looks like C++ or an extension of C, which needs --host native";
     }
     result.diagnostics.push_back(std::move(diagnostic));
@@ -81,13 +81,14 @@ void report_undefined(Linkage& linkage) {
     const std::string& name = function ? (*function)->name : (*variable)->name;
     if (!reported.insert(name).second)
       continue;
-    if (is_in_c_library(name) && !linkage.function_names.contains(name)) {
-      linkage.need(HostNeeds::Compiler);
+    if (is_known_to_compiler(name) && !linkage.function_names.contains(name)) {
+      linkage.result.needs_compiler = true;
       linkage.result.diagnostics.push_back(
           {Severity::Error, use.location,
            fmt::format("the interpreter's C library has no '{}'", name), "use --host native"});
     } else if (sound) {
-      linkage.need(HostNeeds::OtherFiles);
+      linkage.result.needs_other_files = true;
+
       linkage.result.diagnostics.push_back(
           {Severity::Error, use.location, fmt::format("'{}' is declared but never defined", name),
            "add the .br, .c or .cpp file that defines it to the command line"});
@@ -126,8 +127,16 @@ void Checker::warn(Location location, std::string message, std::string hint) {
 }
 
 void Checker::fail_as_cplusplus(Location location, const std::string& what) {
-  linkage_.need(HostNeeds::Compiler);
+  linkage_.result.needs_compiler = true;
   fail(location, what + " is C++", "use --host native");
+}
+
+void Checker::fail_if_foreign(const syntax::Identifier& name) {
+  if (!is_known_to_compiler(name.text))
+    return;
+  linkage_.result.needs_compiler = true;
+  fail(name.location, fmt::format("the interpreter does not know '{}'", name.text),
+       "include its header, or use --host native");
 }
 
 Scope& Checker::scope_for(const Location& location) {
@@ -195,9 +204,14 @@ Function& Checker::link_function(const syntax::Identifier& name, const Type* typ
   Function& function = *std::get<Function*>(earlier->meaning);
   const bool was_implicit = linkage_.implicit.erase(&function) > 0;
   if (!compatible(function.type, type) && !(was_implicit && type->base->is(Kind::Void))) {
-    const bool overloads =
-        !std::ranges::equal(function.type->parameters, type->parameters, compatible);
-    if (overloads && function.body && scopes_[1].names.contains(name.text) && !was_implicit)
+    // If the earlier one is called but not defined, then this was meant to be its definition.
+    const auto is_use = [&](const Symbol& use) {
+      return use.meaning.index() == earlier->meaning.index() &&
+             std::get<Function*>(use.meaning) == &function;
+    };
+    if (!std::ranges::equal(function.type->parameters, type->parameters, compatible) &&
+        scopes_[1].names.contains(name.text) &&
+        (function.body || std::ranges::none_of(linkage_.uses, is_use)))
       fail_as_cplusplus(name.location, fmt::format("overloading '{}'", name.text));
     fail_conflict(name, type, *earlier);
   }

@@ -8,18 +8,13 @@
 
 namespace brooksim {
 
-/// What host code needs besides the interpreter. In rising order.
-enum class HostNeeds {
-  Nothing,    ///< It is self-contained C, so any errors are the program's own mistakes.
-  OtherFiles, ///< It is sound as far as it goes, but declares things that no `.br` file defines.
-  Compiler,   ///< It uses C++, a header that was not found, or a part of the C library we lack.
-};
-
 struct HostCode {
   std::unique_ptr<host::Program> program; ///< Unfit to run if there are errors.
   /// Why it cannot be interpreted, and warnings. Those of `Module::host` are included.
   Diagnostics diagnostics;
-  HostNeeds needs = HostNeeds::Nothing; ///< Anything else comes with an error that says why.
+  /// It uses C++, a header that was not found, or a part of the C library that we lack.
+  bool needs_compiler = false;
+  bool needs_other_files = false; ///< It uses something that none of these files defines.
   bool has_main = false;
 };
 

@@ -61,8 +61,6 @@ struct Linkage {
   std::set<const Function*> implicit; ///< Called before any declaration.
   /// Each use of a function or a static variable, to be matched with a definition at the end.
   std::vector<Symbol> uses;
-
-  void need(HostNeeds needs) { result.needs = std::max(result.needs, needs); }
 };
 
 // ---- conversions.cpp: building typed nodes, and folding the constant ones ----
@@ -109,6 +107,8 @@ private:
     }
   }
   [[noreturn]] void fail_as_cplusplus(Location location, const std::string& what);
+  /// For a name that is not declared. Returns unless a compiled host may know it.
+  void fail_if_foreign(const syntax::Identifier& name);
   bool at_file_scope() const { return scopes_.size() == 2; }
   /// The built-in headers declare in a scope around the file's, so that users may reuse the names.
   Scope& scope_for(const Location& location);

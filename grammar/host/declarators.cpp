@@ -56,6 +56,7 @@ const Type* Checker::typedef_name(const syntax::Identifier& name) {
     for (const auto& record : module.structs)
       if (&module != &module_ && record->name == name.text)
         return types_.from_kernel(record.get());
+  fail_if_foreign(name);
   fail(name.location, fmt::format("'{}' is not a type", name.text));
 }
 

@@ -135,10 +135,9 @@ Expr Checker::name(const std::string& text, Location location) {
     fail(location, fmt::format("'{}' is a kernel, so it can only be called", text));
   if (Function* function = library_function(text))
     return function_name(function);
-  if (text == "nullptr")
-    fail_as_cplusplus(location, "'nullptr'");
   // Later uses are not reported.
   scopes_[std::min<std::size_t>(2, scopes_.size() - 1)].names.emplace(text, Symbol{});
+  fail_if_foreign({text, location});
   fail(location, fmt::format("'{}' is not declared", text));
 }
 
