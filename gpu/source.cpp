@@ -35,6 +35,9 @@ int count_laps(uint a, uint a_step, uint b, uint b_step, int or_equal) {
   return as_int(a) + laps * as_int(a_step) == as_int(a + (uint)laps * a_step) &&
          as_int(b) + laps * as_int(b_step) == as_int(b + (uint)laps * b_step) ? laps : 0;
 }
+bool stays_whole(float first, float step, int laps) {
+  return first == trunc(first) && step == trunc(step) && fabs(first) + laps * fabs(step) < 0x1p23f;
+}
 bool stays_inside(uint first, uint step, int laps, uint size) {
   return first < size && (ulong)(first + (long)(laps - 1) * as_int(step)) < size;
 }
@@ -234,6 +237,8 @@ private:
     block(strided.preparation);
     line("{{ const int laps = count_laps({}, {}, {});\nif (laps > 0)", both(strided.lesser),
          both(strided.greater), strided.or_equal);
+    for (const Progression counted : strided.floats)
+      line("if (stays_whole({}, laps))", both(counted));
     for (const auto& [result, load] : strided.loads)
       for (unsigned axis = 0; axis < load.coordinates.size(); ++axis)
         line("if (stays_inside({}, laps, {}))", both(load.coordinates[axis]),
@@ -247,6 +252,8 @@ private:
   }
 
   std::string definition(const Let& let) {
+    if (strided_ && let.result == strided_->test) // In a form that the driver can unroll.
+      return "lap < laps";
     const Kind kind = kernel_.kind(let.result);
     return match(
         let.definition, [&](const Literal& d) { return literal(kind, d.bits); },

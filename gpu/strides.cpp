@@ -17,6 +17,7 @@ using namespace core;
 struct Course {
   Term first;
   std::optional<Term> step;
+  std::set<Progression> floats; ///< As in StridedLoop.
 };
 
 using MaybeCourse = std::optional<Course>;
@@ -69,8 +70,24 @@ private:
     return found == courses_.end() ? Course{builder_.term(value)} : found->second;
   }
 
-  Term step_of(const Course& course) const { return course.step.value_or(builder_.integer(0)); }
-  Progression progression(const Course& course) const { return {course.first, step_of(course)}; }
+  static Term step_of(const Course& course) {
+    return course.step ? *course.step : course.first.like(0);
+  }
+  /// What it takes for arithmetic on the value to be exact.
+  static std::set<Progression> floats_behind(const Course& course) {
+    std::set<Progression> floats = course.floats;
+    if (course.first.kind() == Kind::Float)
+      floats.insert({course.first, step_of(course)});
+    return floats;
+  }
+
+  /// As Ints, and the result now relies on it.
+  Progression take(const Course& course) {
+    result_.floats.merge(floats_behind(course));
+    if (course.first.kind() == Kind::Int)
+      return {course.first, step_of(course)};
+    return {apply(Op::FloatToSigned, course.first), apply(Op::FloatToSigned, step_of(course))};
+  }
 
   void forget_writes(const Block& block) {
     for (const auto& [variable, count] : count_writes(block))
@@ -84,7 +101,7 @@ private:
       const auto* write = std::get_if<Write>(&stmt.node);
       const auto* sum = write ? defined_as<Apply>(write->value) : nullptr;
       if (!sum || (sum->op != Op::Add && sum->op != Op::Subtract) ||
-          builder_.kernel().kind(write->variable) != Kind::Int || writes.at(write->variable) > 1)
+          builder_.kernel().kind(write->variable) == Kind::Double || writes.at(write->variable) > 1)
         continue;
       const auto* read = defined_as<Read>(sum->operands[0]);
       const MaybeCourse step = course(sum->operands[1]);
@@ -103,8 +120,9 @@ private:
     const MaybeCourse lesser = course(test->operands[0]), greater = course(test->operands[1]);
     if (!lesser || !greater || (!lesser->step && !greater->step))
       return false;
-    result_.lesser = progression(*lesser);
-    result_.greater = progression(*greater);
+    result_.test = condition;
+    result_.lesser = take(*lesser);
+    result_.greater = take(*greater);
     result_.or_equal = test->op == Op::LessEqual;
     return true;
   }
@@ -154,20 +172,24 @@ private:
       operands.push_back(*operand);
       firsts[i] = operand->first;
     }
-    std::optional<Term> step;
-    if (is_moving(operands)) {
-      step = step_of_result(apply->op, operands.front(), operands.back());
-      if (!step)
-        return std::nullopt;
-    }
-    return Course{builder_.apply(apply->op, firsts[0], firsts[1], firsts[2]), step};
+    Course result{builder_.apply(apply->op, firsts[0], firsts[1], firsts[2])};
+    if (!is_moving(operands))
+      return result;
+    result.step = step_of_result(apply->op, operands.front(), operands.back());
+    if (!result.step)
+      return std::nullopt;
+    for (const Course& operand : operands)
+      result.floats.merge(floats_behind(operand));
+    return result;
   }
 
   static bool is_moving(const std::vector<Course>& courses) {
     return std::ranges::any_of(courses, [](const Course& it) { return it.step.has_value(); });
   }
 
-  std::optional<Term> step_of_result(Op op, const Course& a, const Course& b) const {
+  static std::optional<Term> step_of_result(Op op, const Course& a, const Course& b) {
+    if (op == Op::Floor || op == Op::SignedToFloat || op == Op::FloatToSigned)
+      return apply(op, *a.step);
     if (op == Op::Add || op == Op::Subtract)
       return apply(op, step_of(a), step_of(b));
     if ((op == Op::Multiply || op == Op::ShiftLeft) && !b.step)
@@ -191,9 +213,9 @@ private:
     strided.memory = load.memory;
     Term first = builder_.integer(0), step = first, pitch = builder_.integer(1);
     for (unsigned axis = 0; axis < courses.size(); ++axis) {
-      strided.coordinates.push_back(progression(courses[axis]));
-      first = first + courses[axis].first * pitch;
-      step = step + step_of(courses[axis]) * pitch;
+      const Progression& coordinate = strided.coordinates.emplace_back(take(courses[axis]));
+      first = first + builder_.term(coordinate.first) * pitch;
+      step = step + builder_.term(coordinate.step) * pitch;
       pitch = pitch * builder_.size(load.memory, axis);
     }
     strided.element = {first, step};

@@ -175,6 +175,21 @@ TEST_CASE("a loop goes without clamps only while its indices stay inside the arr
     CHECK(run(source, {input}, {length, 1, 1}, arithmetic) == expected);
 }
 
+TEST_CASE("a loop that counts in floats goes without clamps only while they are small and whole") {
+  const std::string source = R"(kernel void k(int a[], out int3 sums<>) {
+    float from = 0.5f * (float)instance().x, k;
+    for (k = from; k < 3.0f; k++) sums.x += a[2.0f * k];
+    for (k = 0.0f; k < 3.0f; k++) sums.y += a[k * from];
+    for (k = 0.0f; k < 3.0f; k++) sums.z += a[k + 16777216.0f - 16777216.0f]; // 0, 0, 2
+  })";
+  core::Kernel kernel = Program(source).kernel;
+  CHECK(opencl::find_strided_loops(kernel).size() == 3);
+  const Words a{1, 10, 100, 1000, 10'000, 100'000};
+  CHECK(run(source, {a}, {6, 1, 1}) == Words{10'101, 3, 102, 101'010, 12, 102, 10'100, 111, 102,
+                                             101'000, 1011, 102, 10'000, 10'101, 102, 100'000,
+                                             100'101, 102});
+}
+
 TEST_CASE("a copy between boxes of two sizes takes floor(i * source / target)") {
   const auto engine = make_engine();
   const auto from = engine->allocate({Scalar::Int, 1}, {4, 2, 1});

@@ -94,9 +94,10 @@ void check(const std::string& name, const Floats& ours, const Floats& peers) {
 void benchmark(const std::filesystem::path& folder, const std::string& device, unsigned shrink) {
   if (!std::has_single_bit(shrink) || shrink > 16) // The peers do not check their bounds.
     throw Error("SHRINK is 1, 2, 4, 8 or 16");
-  const std::map<std::string, std::uint32_t> sides{{"saxpy", 8192},           {"mandelbrot", 4096},
-                                                   {"black_scholes", 4096},   {"n_body", 512},
-                                                   {"matrix_multiply", 2048}, {"encrypt", 4096}};
+  const std::map<std::string, std::uint32_t> sides{
+      {"saxpy", 8192},  {"mandelbrot", 4096},      {"black_scholes", 4096},
+      {"n_body", 512},  {"matrix_multiply", 2048}, {"matrix_by_floats", 2048},
+      {"encrypt", 4096}};
   const Module module = compile_module(read_source(folder / "kernels.br"), {});
   if (has_errors(module.diagnostics))
     throw Error(module.diagnostics.front());

@@ -63,6 +63,11 @@ __kernel void matrix_multiply(__global const float* restrict a, __global const f
   result[y * n + x] = sum;
 }
 
+__kernel void matrix_by_floats(__global const float* restrict a, __global const float* restrict b,
+                               __global float* result, int n) {
+  matrix_multiply(a, b, result, n);
+}
+
 __kernel void encrypt(__global float* result, int n) {
   uint left = get_global_id(0), right = get_global_id(1), sum = 0;
   for (int i = 0; i < 256; i++) {
