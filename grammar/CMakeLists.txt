@@ -10,6 +10,7 @@ brooksim_library(brooksim_grammar
     check/calls.cpp
     check/check.cpp
     check/constants.cpp
+    check/constructors.cpp
     check/context.cpp
     check/conversions.cpp
     check/expressions.cpp

@@ -38,6 +38,12 @@ typed::Expr check_clause(Body& body, const syntax::Expr& expr);
 /// A scalar, for `if` or a loop.
 typed::Expr check_condition(Body& body, const syntax::Expr& expr);
 
+// constructors.cpp
+
+typed::Expr check_cast(Body& body, const syntax::Cast& cast, Location location);
+typed::Expr check_construct(Body& body, const syntax::Construct& construct, Location location);
+typed::Expr check_compound_literal(Body& body, const syntax::CompoundLiteral& literal,
+                                   Location location);
 typed::Expr check_initializer(Body& body, const syntax::Initializer& initializer, const Type& type);
 
 // places.cpp

@@ -38,7 +38,14 @@ public:
       expected = "the end of the declaration";
     else if (expected == "'}'" && in_rule(parser, BrookParser::RuleBlock) && !is_end(stream.LT(1)))
       expected = "a statement";
+    else if (expected == "')'" && (in_rule(parser, BrookParser::RuleSuffix) ||
+                                   in_rule(parser, BrookParser::RuleArguments)))
+      expected = "',' or ')'";
+    const std::size_t known = errors.size();
     complain(stream, expected);
+    if (expected == "'}'" && errors.size() > known)
+      errors.back().notes.push_back(
+          {token_of(parser->getContext()->start).location, "to match this '{'"});
 
     // A `;` left off the end of a line is the commonest slip, and what follows it is sound.
     if (expected == "';'" && !is_end(stream.LT(1)) &&
@@ -118,7 +125,7 @@ private:
       return errors.push_back(describe_stray(token));
 
     const antlr4::Token* previous = stream.LT(-1);
-    const bool closes = expected == "';'" || expected == "')'" || expected == "']'";
+    const bool closes = expected == "';'" || expected.ends_with("')'") || expected == "']'";
     Diagnostic error{Severity::Error, token.location};
     if (previous && (is_end(found) || (closes && found->getLine() > previous->getLine()))) {
       error.location = after(previous);

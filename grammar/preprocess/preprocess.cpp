@@ -129,6 +129,8 @@ public:
       }
       if (error.get_errorcode() == Exception::integer_overflow)
         return;
+      if (error.get_errorcode() == Exception::improperly_terminated_macro)
+        diagnostic.message = "this call of a macro has no closing ')'";
     }
     throw Rejection{std::move(diagnostic)};
   }

@@ -38,6 +38,24 @@ std::string canonical_name(const fs::path& path) {
   return fs::canonical(path, error).string();
 }
 
+/// Wave finds these faults too, but does not say where the #if was.
+void require_matched_conditions(Tokens file) {
+  std::vector<const Token*> open;
+  for (std::size_t at = 1; at < file.size(); ++at) {
+    const Token& name = file[at];
+    if (!file[at - 1].starts_line || !name.in_directive || name.starts_line)
+      continue;
+    if (is_one_of(name, "if", "ifdef", "ifndef"))
+      open.push_back(&name);
+    else if (open.empty() && is_one_of(name, "elif", "else", "endif"))
+      reject(name.location, fmt::format("this #{} has no #if", name.text));
+    else if (name == "endif")
+      open.pop_back();
+  }
+  if (!open.empty())
+    reject(open.back()->location, fmt::format("this #{} has no #endif", open.back()->text));
+}
+
 } // namespace
 
 bool is_builtin(const SourceFile& file) { return file.path.starts_with(builtin_folder); }
@@ -140,6 +158,7 @@ Reading Sources::read(const SourceFile& file, Location from) {
                              max_source_bytes >> 20));
   const std::size_t first = tokens_.size();
   scan(file, tokens_, spellings_);
+  require_matched_conditions(tokens().subspan(first));
   return {first, tokens_.size()};
 }
 

@@ -92,7 +92,10 @@ TEST_CASE("what is not C is named") {
   CHECK_THAT(errors_in(kernel_with("o = a \x96 1;")), Contains("en dash"));
   CHECK_THAT(errors_in(std::string("\xFF\xFEk\0e\0", 6)), Contains("UTF-16"));
   CHECK_THAT(errors_in("\n/* kernel"), Contains(":2:1: error: this comment is never closed"));
-  CHECK_THAT(errors_in("#if 1\n"), Contains("#endif"));
+  CHECK_THAT(errors_in("#if 1\n#if 0\n#endif\n"), Contains(":1:2: error: this #if has no #endif"));
+  CHECK_THAT(errors_in("\n#else\n"), Contains(":2:2: error: this #else has no #if"));
+  CHECK_THAT(errors_in("#define F(x) x\nF(1;"),
+             Contains(":2:1: error: this call of a macro has no"));
   CHECK_THAT(errors_in("#define F(x) x\nF(\n#if 1\n1\n#endif\n)"), Contains("among the arguments"));
 }
 
