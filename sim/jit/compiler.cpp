@@ -26,13 +26,16 @@ namespace {
 
 /// The kernel is already simplified and vectorised, so few passes have anything left to do.
 constexpr const char* passes =
-    "function(mem2reg,early-cse,adce,simplifycfg,loop-mssa(licm),early-cse,sink,simplifycfg),"
+    "function(mem2reg,early-cse,adce,simplifycfg,loop-mssa(licm),early-cse,simplifycfg),"
     "coro-early,cgscc(coro-split),coro-cleanup";
 
-/// These two passes take time that grows with the square of a kernel's length, and gain it little.
-constexpr std::array llvm_options{"brooksim", "-disable-machine-licm",
+constexpr std::array llvm_options{
+    "brooksim",
+    "-disable-machine-sink", // It moves a filter's arithmetic after all its loads, which then
+                             // spill.
+    "-disable-machine-licm", // This and the next take time quadratic in a kernel's length.
 #ifdef __x86_64__
-                                  "-x86-machine-combiner=false"
+    "-x86-machine-combiner=false",
 #endif
 };
 

@@ -149,19 +149,6 @@ struct Loader {
                                                             : ir.int32(gang.size());
   }
 
-  /// Guesses that the loop keeps its pace. The CPU does not see a walk down a column of long rows.
-  void prefetch_after(Ref cell, int stride) const {
-    constexpr int trips_ahead = 3;
-    Ref previous = ir.local(ir.i32);
-    Ref pace = ir.subtract(cell, LLVMBuildFreeze(ir.builder(), ir.get(previous), ""));
-    ir.store(cell, previous);
-    Ref ahead =
-        ir.advance(surface.planes[0], ir.add(cell, ir.multiply(pace, ir.int32(trips_ahead))), size);
-    for (std::size_t offset = 0; offset < stride * size * gang.size(); offset += cache_line)
-      ir.intrinsic("llvm.prefetch",
-                   {ir.advance(ahead, offset), ir.int32(0), ir.int32(3), ir.int32(1)});
-  }
-
   /// `stride` is that of x, and the other coordinates are uniform.
   Refs hopefully(const Coordinates& coordinates, int stride) const {
     std::vector<Lanes> indices;
@@ -180,8 +167,6 @@ struct Loader {
       indices.push_back({whole.first});
     }
     Ref cell = cell_at(gang, surface, indices)[0];
-    if (stride != 0 && coordinates.size() > 1)
-      prefetch_after(cell, stride);
     return stride == 0 ? single(cell) : strided(cell, stride);
   }
 

@@ -30,16 +30,16 @@ public:
 
     // A loop runs no faster than the chain through its variables, unless other vectors fill the
     // gaps; but they help only while those variables stay in registers. Without loops, the
-    // processor overlaps short gangs by itself.
+    // processor overlaps short gangs by itself, but the vectors of a gang share a gather's checks.
     const std::size_t wanted = traits_.has_loops  ? target.registers() * 3 / 4 / (carried_ + 1)
-                               : operations_ > 64 ? (gathers_ > 8 ? 4 : 2)
+                               : gathers_         ? 4
+                               : operations_ > 64 ? 2
                                                   : 1;
     const std::size_t affordable = max_gang_operations / (operations_ + 1);
     traits_.vectors = std::bit_floor(std::clamp<std::size_t>(std::min(wanted, affordable), 1, 4));
     traits_.gives_hope &= is_pure && affordable >= 2;
     if (is_pure && rows_share_loads_ && !rows_part_ways_)
-      traits_.rows = std::bit_floor(std::clamp<std::size_t>(
-          std::min(target.registers() / 4 / (carried_ + 1), affordable / 4), 1, 4));
+      traits_.rows = std::bit_floor(std::clamp<std::size_t>(affordable / 2, 1, 4));
     return traits_;
   }
 
@@ -88,7 +88,7 @@ private:
     const auto varies = [&](Value value) { return !variations_[value].is_uniform(); };
     if (std::ranges::any_of(coordinates, varies)) {
       operations_ += 8;
-      ++gathers_;
+      gathers_ |= info.access == Access::Gather;
       const Variation& first = variations_[coordinates.front()];
       const Variation& last = variations_[coordinates.back()];
       traits_.transposes |=
@@ -125,7 +125,7 @@ private:
   const Variations variations_;
   Traits traits_;
   std::size_t operations_ = 0; ///< On vectors, in the text.
-  std::size_t gathers_ = 0;    ///< And scatters. The vectors of a gang share their checks.
+  bool gathers_ = false;       ///< At coordinates that differ from lane to lane.
   std::size_t carried_ = 0;    ///< The most registers that any loop carries.
   bool rows_share_loads_ = false, rows_part_ways_ = false;
   std::size_t scatter_stores_ = 0; ///< One in a loop counts as several.
