@@ -25,6 +25,7 @@ add_library(brooksim_conventions INTERFACE)
 target_include_directories(brooksim_conventions INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(brooksim_conventions INTERFACE
   -ffp-contract=off -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # it takes a unity build's sources for headers
   $<$<BOOL:${BROOKSIM_WERROR}>:-Werror>)
 target_link_libraries(brooksim_conventions INTERFACE fmt::fmt)
 

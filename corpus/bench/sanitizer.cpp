@@ -64,7 +64,8 @@ void print_opencl_cost(std::string_view name) {
     if (program.name == name)
       with_small_workload(program, [&](const Workload& work) {
         const Cost cost = cost_of(
-            program, work, "Oclgrind", [&] { return OpenClHost(program.source("cl")); }, work.opencl);
+            program, work, "Oclgrind", [&] { return OpenClHost(program.source("cl")); },
+            work.opencl);
         fmt::print("={} {}\n", cost.elapsed, cost.processor);
       });
 }
@@ -80,7 +81,7 @@ std::optional<Cost> cost_on_oclgrind(const Program& program, unsigned threads) {
                                    {"OCLGRIND_DATA_RACES", "1"},
                                    {"OCLGRIND_NUM_THREADS", std::to_string(threads)}},
                    .capture_out = true});
-  
+
   Cost cost{};
   std::istringstream figures(outcome.out.substr(outcome.out.rfind('=') + 1));
   if (outcome.status != 0 || !(figures >> cost.elapsed >> cost.processor))

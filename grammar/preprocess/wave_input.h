@@ -9,9 +9,14 @@
 #include "grammar/preprocess/sources.h"
 #include "grammar/rejection.h"
 
+// GCC cannot see that Wave's strings never free the empty one that they share.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wfree-nonheap-object"
 #include <boost/wave.hpp>
 #include <boost/wave/cpplexer/cpp_lex_iterator.hpp>
 #include <boost/wave/cpplexer/cpp_lex_token.hpp>
+#pragma GCC diagnostic pop
+
 #include <fmt/core.h>
 
 #include <unordered_map>

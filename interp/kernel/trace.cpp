@@ -204,7 +204,9 @@ void Tracer::branch(const If& branch, const Location& location, const Wavefront&
 }
 
 std::string Tracer::show(Value value, Scalar scalar, const Wavefront& wavefront) const {
-  return blank_values_[index(value)] ? "?" : describe_number(value_of(wavefront[value][lane_], scalar), scalar);
+  return blank_values_[index(value)]
+             ? "?"
+             : describe_number(value_of(wavefront[value][lane_], scalar), scalar);
 }
 
 void Tracer::move_to(const Location& location) {

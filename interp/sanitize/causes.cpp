@@ -167,19 +167,22 @@ void Causes::report(const Taint& taint, const Effect& effect) {
   });
 }
 
-void Causes::report_blank(std::uint32_t blank, const Shadow& shadow, const TransferEvent& event, std::size_t leaf, std::uint64_t count) {
+void Causes::report_blank(std::uint32_t blank, const Shadow& shadow, const TransferEvent& event,
+                          std::size_t leaf, std::uint64_t count) {
   const StreamInfo& stream = event.stream;
   // Not every host gives places, so the kernel that left the elements out is the best there is.
   const Site site{Problem::UnwrittenElement, shadow.writer ? shadow.writer->kernel : "",
                   !event.site.file && shadow.writer ? shadow.writer->output : event.site};
   findings_.add(site, count, [&] {
     const Shadow::Spread spread = shadow.spread(blank);
-    return Description{.message = "unwritten elements reach the host: nothing wrote " +
-                                  describe_spread(spread, stream.name + stream.element.parts[leaf].leaf.path, stream.shape.extent()),
-                       .hint = std::string(stream_hint),
-                       .instance = spread.first,
-                       .notes = describe_history(std::get<Blank>(causes_[blank]).origin, shadow),
-                       .unit = "element"};
+    return Description{
+        .message = "unwritten elements reach the host: nothing wrote " +
+                   describe_spread(spread, stream.name + stream.element.parts[leaf].leaf.path,
+                                   stream.shape.extent()),
+        .hint = std::string(stream_hint),
+        .instance = spread.first,
+        .notes = describe_history(std::get<Blank>(causes_[blank]).origin, shadow),
+        .unit = "element"};
   });
 }
 

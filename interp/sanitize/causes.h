@@ -39,7 +39,8 @@ public:
   /// Adds the finding for a value that is not blank.
   void report(const Taint& taint, const Effect& effect);
   /// Adds the finding for blank elements that the host reads.
-  void report_blank(std::uint32_t blank, const Shadow& shadow, const TransferEvent& event, std::size_t leaf, std::uint64_t count);
+  void report_blank(std::uint32_t blank, const Shadow& shadow, const TransferEvent& event,
+                    std::size_t leaf, std::uint64_t count);
 
 private:
   struct Blank {

@@ -154,7 +154,8 @@ public:
 private:
   const Stmt* previous_ = nullptr;
   Mask previously_outside_ = 0;
-  bool is_dropped_ = false; ///< Lowering has sent the next store outside, to model one of AMD's bugs.
+  bool is_dropped_ =
+      false; ///< Lowering has sent the next store outside, to model one of AMD's bugs.
 };
 
 } // namespace

@@ -77,7 +77,7 @@ public:
 
   Item item(std::size_t cell) const { return item_at(reduction_.input, cell); }
 
-std::string show(const Item& item) const {
+  std::string show(const Item& item) const {
     std::vector<std::string> parts;
     for (const Buffer* leaf : reduction_.input)
       for (unsigned part = 0; part < leaf->format.width; ++part)
@@ -135,7 +135,8 @@ public:
     auto samples = choose_samples(static_cast<HostBuffer&>(*event.reduction.input.front()));
     // Beside a NaN even the plain search for a maximum depends on its brackets.
     std::erase_if(samples, [&](const Sample& sample) {
-      return std::ranges::any_of(sample, [&](std::size_t cell) { return has_nan(trials.item(cell)); });
+      return std::ranges::any_of(sample,
+                                 [&](std::size_t cell) { return has_nan(trials.item(cell)); });
     });
     const bool associates = try_bracketing(trials, samples, volume(block), event);
     if (associates && std::ranges::count(block, 1U) < 2)
@@ -162,11 +163,11 @@ private:
         is_symmetric ? Problem::ReductionTransform : Problem::ReductionAssociativity;
     report(problem, failures, event, [&](const Sample& sample) {
       const auto [a, b, c, d] = sample;
-      const std::string evidence =
-          fmt::format("on {}, {}, {}, {} it gives {} from left to right, but {} in pairs",
-                      trials.show(trials.item(a)), trials.show(trials.item(b)), trials.show(trials.item(c)),
-                      trials.show(trials.item(d)), trials.show(trials.fold({a, b, c, d})),
-                      trials.show(trials.fold({a, b, c, d}, true)));
+      const std::string evidence = fmt::format(
+          "on {}, {}, {}, {} it gives {} from left to right, but {} in pairs",
+          trials.show(trials.item(a)), trials.show(trials.item(b)), trials.show(trials.item(c)),
+          trials.show(trials.item(d)), trials.show(trials.fold({a, b, c, d})),
+          trials.show(trials.fold({a, b, c, d}, true)));
       if (is_symmetric)
         return Description{
             .message = "the reduction transforms its input, so it is not associative: " + evidence,
@@ -210,10 +211,11 @@ private:
     report(Problem::ReductionCommutativity, failures, event, [&](const Sample& sample) {
       const std::size_t a = sample[0], b = sample[1];
       return Description{
-          .message = fmt::format("the 2D reduction is not commutative: on {} and {} it gives {}, "
-                                 "but {} the other way round",
-                                 trials.show(trials.item(a)), trials.show(trials.item(b)),
-                                 trials.show(trials.fold({a, b})), trials.show(trials.fold({b, a}))),
+          .message =
+              fmt::format("the 2D reduction is not commutative: on {} and {} it gives {}, "
+                          "but {} the other way round",
+                          trials.show(trials.item(a)), trials.show(trials.item(b)),
+                          trials.show(trials.fold({a, b})), trials.show(trials.fold({b, a}))),
           .hint = "the card folds tiles, first column first, and not row after row; reduce each "
                   "row to a stream first, and then that stream"};
     });

@@ -26,7 +26,9 @@ public:
   std::string_view take_any_of(std::string_view set) { return take(rest_.find_first_not_of(set)); }
   std::string_view take_digits() { return take_any_of("0123456789"); }
   std::string_view take_until(char end) { return take(rest_.find(end)); }
-  bool skip(std::string_view prefix) { return rest_.starts_with(prefix) && !take(prefix.size()).empty(); }
+  bool skip(std::string_view prefix) {
+    return rest_.starts_with(prefix) && !take(prefix.size()).empty();
+  }
 
   /// Steps over the `%`.
   void begin_conversion() { conversion_ = take(1).data(); }
@@ -51,7 +53,8 @@ public:
   }
 
   [[noreturn]] void refuse(const Value& value, std::string_view wanted) const {
-    call_.fail(fmt::format("needs {} for '{}', but is given {}", wanted, conversion(), quoted(value.type)));
+    call_.fail(fmt::format("needs {} for '{}', but is given {}", wanted, conversion(),
+                           quoted(value.type)));
   }
 
   Word integer() {
@@ -83,10 +86,12 @@ void append(std::string& out, const std::string& specifier, int width, int preci
 void print_conversion(const Arguments& call, Reader& reader, std::string& out) {
   constexpr int max_width = 1 << 24;
   const auto number = [&] {
-    const long given = reader.skip("*") ? from_word<int>(reader.integer())
-                                        : std::strtol(std::string(reader.take_digits()).c_str(), nullptr, 10);
+    const long given = reader.skip("*")
+                           ? from_word<int>(reader.integer())
+                           : std::strtol(std::string(reader.take_digits()).c_str(), nullptr, 10);
     if (given > max_width || given < -max_width)
-      call.fail(fmt::format("is given a width or precision of {}; the limit is {}", given, max_width));
+      call.fail(
+          fmt::format("is given a width or precision of {}; the limit is {}", given, max_width));
     return static_cast<int>(given);
   };
   reader.begin_conversion();
@@ -97,14 +102,17 @@ void print_conversion(const Arguments& call, Reader& reader, std::string& out) {
   const char letter = reader.take_letter();
 
   if (is_one_of(letter, "di")) {
-    append(out, start + "ld", width, precision, from_word<long>(reader.integer() << spare_bits) >> spare_bits);
+    append(out, start + "ld", width, precision,
+           from_word<long>(reader.integer() << spare_bits) >> spare_bits);
   } else if (is_one_of(letter, "uoxX")) {
-    append(out, start + 'l' + letter, width, precision, reader.integer() << spare_bits >> spare_bits);
+    append(out, start + 'l' + letter, width, precision,
+           reader.integer() << spare_bits >> spare_bits);
   } else if (letter == 'c') {
     append(out, start + 'c', width, -1, from_word<int>(reader.integer()));
   } else if (letter == 'p') {
     const Word pointer = reader.integer();
-    append(out, start + 's', width, -1, (pointer == 0 ? "(nil)" : fmt::format("{:#x}", pointer)).c_str());
+    append(out, start + 's', width, -1,
+           (pointer == 0 ? "(nil)" : fmt::format("{:#x}", pointer)).c_str());
   } else if (is_one_of(letter, "eEfFgGaA")) {
     const Value& value = reader.argument();
     if (!value.type->is(Kind::Double))
@@ -114,7 +122,8 @@ void print_conversion(const Arguments& call, Reader& reader, std::string& out) {
     const Value& value = reader.argument();
     if (!value.type->is(Kind::Pointer))
       reader.refuse(value, "a string");
-    const std::string text(call.machine.memory.string(value.word, call.site, call.name, to_word(precision)));
+    const std::string text(
+        call.machine.memory.string(value.word, call.site, call.name, to_word(precision)));
     append(out, start + 's', width, -1, text.c_str());
   } else if (letter == 'n') {
     call.store(reader.integer(), static_cast<int>(out.size()));
@@ -155,7 +164,8 @@ struct Scanner {
   }
 
   template <class T>
-  bool number(const std::string& directive, std::size_t size, bool discard, std::string_view wanted) {
+  bool number(const std::string& directive, std::size_t size, bool discard,
+              std::string_view wanted) {
     T value{};
     if (!scan(directive, &value))
       return false;
@@ -170,7 +180,9 @@ struct Scanner {
     const bool matched = scan("%" + width + "m" + kind, &raw);
     const std::unique_ptr<char, void (*)(void*)> text(raw, std::free);
     if (matched && !discard)
-      assign({raw, kind == "c" ? static_cast<std::size_t>(consumed - before) : std::strlen(raw) + 1}, false, "a 'char*'");
+      assign(
+          {raw, kind == "c" ? static_cast<std::size_t>(consumed - before) : std::strlen(raw) + 1},
+          false, "a 'char*'");
     return matched;
   }
 
@@ -193,8 +205,9 @@ struct Scanner {
     if (is_one_of(letter, "diuoxX")) {
       matched = number<long>("%" + width + "l" + letter, size, discard, "a pointer to an integer");
     } else if (is_one_of(letter, "eEfFgGaA")) {
-      matched = size == sizeof(double) ? number<double>("%" + width + "lf", size, discard, "a 'double*'")
-                                       : number<float>("%" + width + "f", sizeof(float), discard, "a 'float*'");
+      matched = size == sizeof(double)
+                    ? number<double>("%" + width + "lf", size, discard, "a 'double*'")
+                    : number<float>("%" + width + "f", sizeof(float), discard, "a 'float*'");
     } else if (letter == 's' || letter == 'c') {
       matched = characters(width, {letter}, discard);
     } else if (letter == '[') {
@@ -214,7 +227,8 @@ struct Scanner {
 
 } // namespace
 
-std::string print_format(const Arguments& call, std::string_view format, std::span<const Value> values) {
+std::string print_format(const Arguments& call, std::string_view format,
+                         std::span<const Value> values) {
   Reader reader(call, format, values);
   std::string out;
   for (;;) {
@@ -225,7 +239,8 @@ std::string print_format(const Arguments& call, std::string_view format, std::sp
   }
 }
 
-int scan_format(const Arguments& call, std::FILE* file, std::string_view format, std::span<const Value> values) {
+int scan_format(const Arguments& call, std::FILE* file, std::string_view format,
+                std::span<const Value> values) {
   const std::string own_format(format); // The program may scan into its format.
   Scanner scanner{call, Reader(call, own_format, values), file};
   while (!scanner.reader.done()) {
