@@ -34,6 +34,7 @@ struct Function {
   template <class... Arguments>
   auto operator()(Arguments... arguments) const {
     if constexpr (std::is_invocable_v<Signature, Arguments...>) {
+      // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): OpenCL takes any `void*`
       check(unchecked()(arguments...), Name);
     } else {
       cl_int status = CL_SUCCESS;

@@ -19,8 +19,8 @@ template <class T>
 using Choices = std::vector<std::pair<std::string, T>>;
 
 template <class T, class Target>
-CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target, Choices<T> choices,
-                        const std::string& description) {
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
+                        const Choices<T>& choices, const std::string& description) {
   std::string names;
   for (const auto& choice : choices)
     names += (names.empty() ? "" : "|") + choice.first;

@@ -177,19 +177,24 @@ void compare_kernels(const Settings& settings) {
 void measure_bandwidth(const Settings& settings) {
   if (settings.check_only)
     return;
-  const Bandwidth memory = memory_bandwidth(settings.threads);
   fmt::print("| Program | Size | sim, GB/s | Memory, GB/s | Share |\n|---|---|--:|--:|--:|\n");
-  const auto measure = [&](std::string_view name, std::uint32_t n, double bytes_each, double peak) {
+  const auto measure = [&](std::string_view name, std::uint32_t n, double bytes_each,
+                           double Bandwidth::* kind) {
     const Program& program = *std::ranges::find(all_programs(), name, &Program::name);
     program.prepare(n, [&](const Workload& work) {
-      const double rate =
-          bytes_each * n * n / Contest(settings, program, work).sim(settings.threads);
+      // Other tenants of a machine take a varying share, so the two take turns and keep their best.
+      const Contest contest(settings, program, work);
+      double rate = 0, peak = 0;
+      for (int turn = 0; turn < 3; ++turn) {
+        peak = std::max(peak, memory_bandwidth(settings.threads).*kind);
+        rate = std::max(rate, bytes_each * n * n / contest.sim(settings.threads));
+      }
       fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.0f}% |\n", name, work.size, rate / 1e9,
                  peak / 1e9, 100 * rate / peak);
     });
   };
-  measure("saxpy", 4096, 48, memory.streaming);
-  measure("sum", 8192, 4, memory.reading);
+  measure("saxpy", 4096, 48, &Bandwidth::streaming);
+  measure("sum", 8192, 4, &Bandwidth::reading);
 }
 
 } // namespace brooksim::bench

@@ -4,6 +4,7 @@
 #include "grammar/input_limits.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brooksim::host {
 namespace {
@@ -145,15 +146,15 @@ Scope& Checker::scope_for(const Location& location) {
 }
 
 const Symbol* Checker::find(std::string_view name) const {
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope)
-    if (const auto found = scope->names.find(name); found != scope->names.end())
+  for (const Scope& scope : std::views::reverse(scopes_))
+    if (const auto found = scope.names.find(name); found != scope.names.end())
       return &found->second;
   return nullptr;
 }
 
 const Tag* Checker::find_tag(std::string_view name) const {
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope)
-    if (const auto found = scope->tags.find(name); found != scope->tags.end())
+  for (const Scope& scope : std::views::reverse(scopes_))
+    if (const auto found = scope.tags.find(name); found != scope.tags.end())
       return &found->second;
   return nullptr;
 }

@@ -250,7 +250,7 @@ private:
 /// Wave's input policy: an included file is whatever the hooks found for it.
 struct IncludedInput {
   template <class Iteration>
-  struct inner {
+  struct inner { // NOLINT(bugprone-crtp-constructor-accessibility): Wave's interface
     static void init_iterators(Iteration& iteration, const WavePosition& position,
                                wave::language_support language) {
       const WaveInput& input = iteration.ctx.get_hooks().to_include();

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <alloca.h>
+#include <ranges>
 #include <utility>
 
 namespace brooksim::host {
@@ -191,8 +192,8 @@ Word Machine::enter(Routine& callee, std::span<const Operand> operands, Frame ca
   calls_.push_back({callee.function, &site});
   for (const Step* step = callee.steps.front().get(); step; step = step->run(frame))
     pass(*step->place);
-  for (auto local = callee.locals.rbegin(); local != callee.locals.rend(); ++local)
-    destroy(*local, frame);
+  for (const auto& local : std::views::reverse(callee.locals))
+    destroy(local, frame);
   calls_.pop_back();
   return frame[result_slot];
 }

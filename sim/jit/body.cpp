@@ -150,7 +150,7 @@ private:
 
   /// What it costs to run a block whatever the mask; more than the limit if that cannot be done.
   static std::size_t branchless_cost(const Block& block) {
-    constexpr std::size_t never = branchless_limit + 1;
+    static constexpr std::size_t never = branchless_limit + 1;
     std::size_t cost = 0;
     for (auto stmt = block.begin(); stmt != block.end() && cost < never; ++stmt)
       cost += match(

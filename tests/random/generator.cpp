@@ -60,15 +60,15 @@ public:
     }
     for (int count = dice_.pick({0, 0, 1, 2}); count > 0; --count)
       add_sub_kernel();
-    const std::string shared = form_ == Form::Group ? add_group() : "";
+    const Phrase shared = removable(form_ == Form::Group ? add_group() : "");
 
     const std::size_t first_local = scope_.names.size();
     const Phrase body = Statements(dice_, scope_, rules_, dice_.between(2, 14)).body();
     const Phrase ending =
         show({scope_.names.begin() + std::ptrdiff_t(first_local), scope_.names.end()});
     // `n` comes first and stays, so that any other parameter can go with its comma.
-    case_.program = {fmt::format("@{} void test(int n@) {{\n{}@@}}\n", heading_, shared),
-                     {sequence(definitions_), sequence(parameters_), body, ending}};
+    case_.program = {fmt::format("@{} void test(int n@) {{\n@@@}}\n", heading_),
+                     {sequence(definitions_), sequence(parameters_), shared, body, ending}};
     return std::move(case_);
   }
 

@@ -32,7 +32,7 @@ public:
 
   /// Steps over the `%`.
   void begin_conversion() { conversion_ = take(1).data(); }
-  std::string_view conversion() const { return {conversion_, rest_.data()}; }
+  std::string_view conversion() const { return {conversion_, std::to_address(rest_.begin())}; }
   char take_letter() { return done() ? '\0' : take(1).front(); }
 
   /// The bytes of the integer that a length modifier asks for. `I64` is Microsoft's.

@@ -71,7 +71,8 @@ Word compare_strings(Arguments& a) {
 
 template <int (*compare)(const char*, const char*, std::size_t)>
 Word compare_prefixes(Arguments& a) {
-  return to_word(compare(a.text(0, a[2]).data(), a.text(1, a[2]).data(), a[2]));
+  const std::string left(a.text(0, a[2])), right(a.text(1, a[2]));
+  return to_word(compare(left.c_str(), right.c_str(), a[2]));
 }
 
 /// The system's functions index a table, so they must not be given just any number.
