@@ -18,10 +18,11 @@ enum class Scattering : std::uint8_t { Direct, ToSink };
 /// The facts about a launch that its code is compiled for. A kernel is compiled once for each set
 /// that it meets, which is seldom more than one.
 struct Specialization {
-  unsigned vectors = 1;   ///< In a gang.
-  bool contained = true;  ///< The domain lies inside every Input and Output.
-  bool along_rows = true; ///< No gang passes from one row to the next. Only a wavefront might.
-  bool streaming = false; ///< Whole gangs are aligned in the Outputs, and go past the caches.
+  unsigned vectors = 1;     ///< In a gang.
+  bool contained = true;    ///< The domain lies inside every Input and Output.
+  bool along_rows = true;   ///< No gang passes from one row to the next. Only a wavefront might.
+  bool streaming = false;   ///< Whole gangs are aligned in the Outputs, and go past the caches.
+  bool prefetching = false; ///< Loads from contained Inputs ask for what Binding::lookahead says.
   /// A gang first runs in the hope that, in loops, its gathers' indices are whole and need no
   /// clamping. If one is not, it starts again without. The kernel has no Scatter and no groups.
   bool hopeful = false;
@@ -35,6 +36,7 @@ struct Binding {
   std::byte* data;
   std::size_t row_bytes, plane_bytes;
   Extent extent;
+  std::size_t lookahead = 0; ///< In bytes, from a gang's elements to those that a later one loads.
 };
 
 /// One Store statement, as one gang ran it.

@@ -116,6 +116,7 @@ private:
       surface.extent = function.triple(binding, offsetof(Binding, extent));
       surface.row_bytes = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, row_bytes)));
       surface.plane_bytes = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, plane_bytes)));
+      surface.lookahead = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, lookahead)));
       binding = ir_.advance(binding, sizeof(Binding));
     }
     Ref constants = function.field(ir_.pointer, offsetof(Tile, constants));

@@ -18,18 +18,18 @@ constexpr std::size_t cycles_worth_sharing = 60'000;
 constexpr std::size_t cycles_worth_tuning = 50'000'000;
 constexpr std::chrono::milliseconds time_worth_tuning{20};
 constexpr std::size_t cycles_per_tile = 16'000;
-constexpr std::size_t tiles_per_thread = 8; ///< At least, so that uneven work evens out.
-constexpr std::size_t column_height = 64;   ///< Of a tile, where Traits::shares_columns.
-constexpr unsigned cache_ways = 8;
+constexpr std::size_t rows_ahead = 4;     ///< That a transpose prefetches. The processor does not.
+constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_columns.
 /// Streams this large will have left the cache before the next kernel wants them.
 constexpr std::size_t bytes_worth_streaming = std::size_t{48} << 20;
 
 enum class Order {
-  Any,    ///< No two instances meet.
-  Gangs,  ///< One gang after another.
-  Lanes,  ///< One instance after another.
-  Logged, ///< See scatter_through_logs().
-  InTurn, ///< See scatter_in_turn().
+  Any,        ///< No two instances meet.
+  Transposed, ///< No two meet either. See scatter_by_lanes().
+  Gangs,      ///< One gang after another.
+  Lanes,      ///< One instance after another.
+  Logged,     ///< See scatter_through_logs().
+  InTurn,     ///< See scatter_in_turn().
 };
 
 class Launcher {
@@ -60,9 +60,11 @@ public:
     }
     const Specialization specialization = specialize(order, is_contained);
     const Code& code = program_->code(specialization);
-    const std::uint32_t gang_size = scatters_down_columns(order) ? std::min(lanes_, cache_ways)
-                                                                 : specialization.vectors * lanes_;
+    const std::uint32_t gang_size = specialization.vectors * lanes_;
     const Tiling tiling = cut(order, gang_size);
+    if (specialization.prefetching)
+      for (Binding& binding : bindings_)
+        binding.lookahead = rows_ahead * binding.row_bytes;
 
     const auto tile = [&](std::size_t number) {
       const Box box = tiling[number];
@@ -80,11 +82,14 @@ public:
     };
 
     if (specialization.scattering == Scattering::ToSink) {
-      const OrderedLaunch ordered{tiling.count(), tile,
-                                  [&](const Tile& one) { Runner(code).run(one); },
-                                  *launch_.buffers[index(*traits().scatter)], has_groups()};
-      order == Order::Logged ? scatter_through_logs(ordered, machine_.workers)
-                             : scatter_in_turn(ordered);
+      const SinkLaunch sunk{tiling.count(), tile, [&](const Tile& one) { Runner(code).run(one); },
+                            *launch_.buffers[index(*traits().scatter)], has_groups()};
+      if (order == Order::Transposed)
+        scatter_by_lanes(sunk, machine_.workers);
+      else if (order == Order::Logged)
+        scatter_through_logs(sunk, machine_.workers);
+      else
+        scatter_in_turn(sunk);
     } else if (order != Order::Any) {
       run_tiles(0, tiling.count());
     } else if (is_large_) {
@@ -205,8 +210,12 @@ private:
     const ScatterProof proof = prove_scatter(kernel(), launch_, positions());
     if (is_large_)
       program_ = &program_->assuming(proof.passed_checks);
-    if (!proof.may_collide || !traits().scatter)
+    if (!traits().scatter)
       return Order::Any;
+    if (!proof.may_collide)
+      return is_large_ && traits().transposes && !traits().loads_scatter && !has_groups()
+                 ? Order::Transposed
+                 : Order::Any;
     const bool can_log = !traits().loads_scatter && !updates_in_place();
     if (has_groups())
       return can_log ? Order::Logged : Order::InTurn;
@@ -234,8 +243,9 @@ private:
     result.contained = is_contained && result.along_rows;
     result.streaming =
         is_contained && !traits().scatter && !has_groups() && !is_stacked_ && should_stream();
+    result.prefetching = order == Order::Transposed;
     result.hopeful = is_large_ && traits().gives_hope;
-    if (order == Order::Logged || order == Order::InTurn)
+    if (order == Order::Transposed || order == Order::Logged || order == Order::InTurn)
       result.scattering = Scattering::ToSink;
     return result;
   }
@@ -266,12 +276,6 @@ private:
     return is_aligned && has_output && is_long && !updates_in_place();
   }
 
-  /// Each lane then stores to a row of its own, and the rows often share one set of the cache.
-  bool scatters_down_columns(Order order) const {
-    return order == Order::Any && is_large_ && traits().transposes && !has_groups() &&
-           traits().cost < 64;
-  }
-
   /// Of the domain, or of the groups as if they were a row.
   Tiling cut(Order order, std::uint32_t gang_size) const {
     std::size_t area = cycles_per_tile * lanes_ / (traits().cost + 1);
@@ -284,9 +288,10 @@ private:
 
     if (has_groups())
       return {{{}, {launch_.groups, 1, 1}}, area / kernel().group_size, 1};
-    if (order == Order::Any && is_large_ && traits().shares_columns && domain_.extent[1] > 1) {
+    const bool is_free = order == Order::Any || order == Order::Transposed;
+    if (is_free && is_large_ && traits().shares_columns && domain_.extent[1] > 1) {
       const std::size_t share = instances_ / (tiles_per_thread * machine_.workers.threads());
-      const std::size_t height = scatters_down_columns(order) ? 4 * column_height : column_height;
+      const std::size_t height = order == Order::Transposed ? 4 * column_height : column_height;
       return {domain_, std::min(share, height * gang_size), gang_size, gang_size};
     }
     return {domain_, area, gang_size};

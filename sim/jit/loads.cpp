@@ -208,6 +208,13 @@ std::vector<Lanes> emit_stream_load(const Gang& gang, Numeric format, Ref addres
                  gang.load_packed(address, stored_type(gang.ir, format.scalar), format.width));
 }
 
+void emit_prefetch(const Gang& gang, Numeric format, Ref address) {
+  const Ir& ir = gang.ir;
+  Ref reading = ir.int32(0), into_level_2 = ir.int32(2), of_data = ir.int32(1);
+  for (std::size_t offset = 0; offset < gang.size() * size_of(format); offset += cache_line)
+    ir.intrinsic("llvm.prefetch", {ir.advance(address, offset), reading, into_level_2, of_data});
+}
+
 std::vector<Lanes> emit_load(const Gang& gang, const Surface& surface,
                              const Coordinates& coordinates, const Activity& activity,
                              const Staging& staging) {

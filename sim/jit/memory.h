@@ -13,7 +13,7 @@ struct Surface {
   /// One plane of packed elements, or else one for each component, which needs no shuffles.
   Refs planes;
   std::array<Ref, 3> extent;
-  Ref row_bytes, plane_bytes; ///< As in Binding.
+  Ref row_bytes, plane_bytes, lookahead; ///< As in Binding.
 
   unsigned packed_width() const { return format.width / planes.size(); }
   std::size_t packed_size() const { return size_of(format) / planes.size(); }
@@ -63,6 +63,7 @@ Ref address_at(const Ir& ir, const Surface& surface, const std::array<Ref, 3>& p
 
 /// A gang's worth of neighbouring elements. Those past the buffer's end come from its slack.
 std::vector<Lanes> emit_stream_load(const Gang& gang, Numeric format, Ref address);
+void emit_prefetch(const Gang& gang, Numeric format, Ref address);
 void emit_stream_store(const Gang& gang, Numeric format, Ref address, std::vector<Lanes> values,
                        Ref count, bool streaming, const Staging& staging);
 

@@ -15,7 +15,10 @@ namespace {
 
 constexpr std::size_t elements_worth_compiling = 1 << 15;
 constexpr std::size_t elements_worth_fusing = 1 << 8; ///< Once that has begun.
-constexpr std::size_t elements_per_tile = 1 << 15;
+/// A tile is as large as gives each thread enough of them, since long rows load the fastest.
+constexpr std::size_t min_tile_bytes = 128 << 10, max_tile_bytes = 2 << 20;
+constexpr std::size_t bytes_worth_prefetching = 8 << 20;
+constexpr std::size_t lookahead_in_a_row = 4096;
 constexpr std::size_t max_stages = 3;
 constexpr std::size_t max_stage_block = 32;    ///< In elements.
 constexpr std::size_t max_stage_values = 4000; ///< In all its copies of the step.
@@ -88,6 +91,7 @@ private:
               bindings_.emplace_back(from_corner(sources_[leaf], format(leaf), {0, y, z}));
           row.row_bytes *= block[1];
           row.plane_bytes *= block[2];
+          row.lookahead = block[1] > 1 ? row.row_bytes : lookahead_in_a_row;
         }
   }
 
@@ -178,18 +182,25 @@ bool Reducer::fits_one_kernel(const Stage& stage) const {
          std::ranges::all_of(step_.memories, row_fits);
 }
 
-Entry Reducer::entry_for(const Stage& stage) {
-  if (!entries_.contains(stage))
-    entries_[stage] = Program(fuse_passes(step_, stage), machine_.compiler).code({}).entry;
-  return entries_[stage];
+Entry Reducer::entry_for(const Stage& stage, bool prefetching) {
+  std::unique_ptr<Program>& program = programs_[stage];
+  if (!program)
+    program = std::make_unique<Program>(fuse_passes(step_, stage), machine_.compiler);
+  return program->code({.prefetching = prefetching}).entry;
 }
 
 void Reducer::run_stages(const std::vector<Stage>& stages, const Reduction& reduction,
                          std::span<Buffer* const> output) {
+  std::size_t bytes = 0;
+  for (const Buffer* input : reduction.input)
+    bytes += input->size_in_bytes();
+  const bool always_large = machine_.options.always_large;
+  const bool is_far = bytes >= bytes_worth_prefetching || always_large;
+
   std::vector<Pipeline::Stage> steps(stages.size());
   Extent block{1, 1, 1};
   for (std::size_t i = stages.size(); i-- > 0;) {
-    steps[i] = {entry_for(stages[i]), block_of(stages[i]), block};
+    steps[i] = {entry_for(stages[i], i == 0 && is_far), block_of(stages[i]), block};
     block = times(block, steps[i].block);
   }
 
@@ -204,7 +215,9 @@ void Reducer::run_stages(const std::vector<Stage>& stages, const Reduction& redu
     to.push_back(binding_of(*output[leaf]));
   }
 
-  const std::size_t area = machine_.options.always_large ? 1 : elements_per_tile / volume(block);
+  const std::size_t tile_bytes = std::clamp(bytes / (tiles_per_thread * machine_.workers.threads()),
+                                            min_tile_bytes, max_tile_bytes);
+  const std::size_t area = always_large ? 1 : volume(extent) * tile_bytes / bytes;
   const unsigned lanes = machine_.compiler.target.lanes();
   const Tiling tiling(domain, area, lanes);
   machine_.workers.share(tiling.count(), [&](std::size_t first, std::size_t last) {

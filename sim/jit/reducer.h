@@ -21,12 +21,12 @@ private:
   bool fits_one_kernel(const Stage& stage) const;
   void run_stages(const std::vector<Stage>& stages, const Reduction& reduction,
                   std::span<Buffer* const> output);
-  Entry entry_for(const Stage& stage);
+  Entry entry_for(const Stage& stage, bool prefetching);
 
   const core::Kernel& step_;
   Machine& machine_;
   std::unique_ptr<Program> any_pass_;
-  std::map<Stage, Entry> entries_;
+  std::map<Stage, std::unique_ptr<Program>> programs_;
 };
 
 } // namespace brooksim::jit

@@ -64,7 +64,7 @@ struct Destination {
 };
 
 template <class Sink>
-void run_into(Sink& sink, const OrderedLaunch& launch, Tile tile) {
+void run_into(Sink& sink, const SinkLaunch& launch, Tile tile) {
   tile.sink = &sink;
   tile.send = [](void* self, const GangStore* store) { static_cast<Sink*>(self)->take(*store); };
   launch.run(tile);
@@ -79,7 +79,7 @@ struct alignas(cache_line) Log {
       });
   }
 
-  void fill(const OrderedLaunch& launch, std::size_t tile) {
+  void fill(const SinkLaunch& launch, std::size_t tile) {
     size = 0;
     for (std::vector<Record>& bin : bins)
       bin.clear();
@@ -118,7 +118,63 @@ struct ImmediateSink {
   std::unordered_map<std::uint64_t, std::uint64_t> owners{}; ///< By cell and component.
 };
 
-void run_in_turn(const OrderedLaunch& launch, std::size_t number) {
+class LaneSink {
+public:
+  explicit LaneSink(const Buffer& target) : destination_(target) {}
+
+  void take(const GangStore& store) {
+    if (store.components + 1 != 1U << destination_.format.width) {
+      flush();
+      return destination_.for_each_record(store,
+                                          [&](const Record& part) { destination_.commit(part); });
+    }
+    const std::size_t count = std::bit_width(store.lanes);
+    Held& held = held_[count_++];
+    held.lanes = store.lanes;
+    std::copy_n(store.cells, count, held.cells.begin());
+    std::copy_n(store.elements, count * destination_.size, held.elements.begin());
+    lanes_ = std::max(lanes_, count);
+    if (count_ == held_.size())
+      flush();
+  }
+
+  void flush() {
+    if (destination_.size == 4)
+      commit_all(std::integral_constant<std::size_t, 4>());
+    else
+      commit_all(destination_.size);
+    count_ = lanes_ = 0;
+  }
+
+private:
+  static constexpr std::size_t gangs_held = 64, lanes_ahead = 3;
+
+  struct Held {
+    std::uint64_t lanes;
+    std::array<std::uint32_t, max_gang_size> cells;
+    std::array<std::byte, max_gang_size * max_element_size> elements;
+  };
+
+  void commit_all(auto size) const {
+    std::byte* const data = destination_.data;
+    const std::span gangs = std::span(held_).first(count_);
+    const std::size_t lanes = lanes_;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (const std::size_t later = lane + lanes_ahead; later < lanes)
+        for (std::size_t i = 0; i < gangs.size(); i += cache_line / size)
+          __builtin_prefetch(data + gangs[i].cells[later] * size, 1);
+      for (const Held& held : gangs)
+        if ((held.lanes >> lane & 1) != 0)
+          copy_element(data + held.cells[lane] * size, &held.elements[lane * size], size);
+    }
+  }
+
+  const Destination destination_;
+  std::vector<Held> held_ = std::vector<Held>(gangs_held);
+  std::size_t count_ = 0, lanes_ = 0;
+};
+
+void run_in_turn(const SinkLaunch& launch, std::size_t number) {
   ImmediateSink sink{Destination(launch.target), launch.has_groups};
   Tile tile = launch.tile(number);
   tile.gang_size = 1; // Groups ignore this.
@@ -143,7 +199,7 @@ void commit(std::span<const Log> logs, Workers& workers) {
 
 } // namespace
 
-void scatter_through_logs(const OrderedLaunch& launch, Workers& workers) {
+void scatter_through_logs(const SinkLaunch& launch, Workers& workers) {
   const Destination destination(launch.target);
   std::vector<Log> logs(std::min(launch.tile_count, logs_per_thread * workers.threads()),
                         Log{&destination});
@@ -164,9 +220,19 @@ void scatter_through_logs(const OrderedLaunch& launch, Workers& workers) {
   }
 }
 
-void scatter_in_turn(const OrderedLaunch& launch) {
+void scatter_in_turn(const SinkLaunch& launch) {
   for (std::size_t number = 0; number < launch.tile_count; ++number)
     run_in_turn(launch, number);
+}
+
+void scatter_by_lanes(const SinkLaunch& launch, Workers& workers) {
+  workers.share(launch.tile_count, [&](std::size_t first, std::size_t last) {
+    LaneSink sink(launch.target);
+    for (std::size_t number = first; number < last; ++number) {
+      run_into(sink, launch, launch.tile(number));
+      sink.flush();
+    }
+  });
 }
 
 } // namespace brooksim::jit

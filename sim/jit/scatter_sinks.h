@@ -1,4 +1,5 @@
-// Where the stores of a scatter go when instances may collide, so that the later instance wins.
+// Where the stores of a scatter go when their order matters: to the result, since the later of two
+// colliding instances wins, or to the cache.
 #pragma once
 
 #include "sim/jit/calling.h"
@@ -7,8 +8,8 @@
 
 namespace brooksim::jit {
 
-/// A launch compiled for Scattering::ToSink, in tiles whose instances follow one another.
-struct OrderedLaunch {
+/// A launch compiled for Scattering::ToSink.
+struct SinkLaunch {
   std::size_t tile_count;
   std::function<Tile(std::size_t)> tile;
   std::function<void(const Tile&)> run; ///< On any thread.
@@ -17,10 +18,16 @@ struct OrderedLaunch {
 };
 
 /// Runs the tiles in parallel, keeping their stores in logs, and then commits the logs in order.
-/// The kernel must not load from the target, and a tile must bear being run twice.
-void scatter_through_logs(const OrderedLaunch& launch, Workers& workers);
+/// The tiles' instances must follow one another, the kernel must not load from the target, and a
+/// tile must bear being run twice.
+void scatter_through_logs(const SinkLaunch& launch, Workers& workers);
 
 /// Runs one tile after another, and each store takes effect at once.
-void scatter_in_turn(const OrderedLaunch& launch);
+void scatter_in_turn(const SinkLaunch& launch);
+
+/// For a transpose, whose lanes each store to a row of their own. Such rows often share one set of
+/// the cache, so the stores of many gangs are held back and then made a lane at a time. Instances
+/// must not collide, and the kernel must not load from the target.
+void scatter_by_lanes(const SinkLaunch& launch, Workers& workers);
 
 } // namespace brooksim::jit

@@ -169,13 +169,16 @@ Ref Statements::stream_address(Memory memory) const {
 
 void Statements::emit(const Load& load) {
   const Surface& surface = surroundings_.surfaces[index(load.memory)];
+  const bool is_stream = load.coordinates.empty() && specialization_.contained;
+  if (is_stream && specialization_.prefetching)
+    emit_prefetch(gang_, surface.format,
+                  ir_.advance(stream_address(load.memory), surface.lookahead));
   const std::vector<Lanes> components =
-      load.coordinates.empty() && specialization_.contained
-          ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
-          : emit_load(
-                gang_, surface, coordinates(load.coordinates),
-                {mask.get(), surroundings_.count, loops > 0 ? surroundings_.give_up : nullptr},
-                staging_);
+      is_stream ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
+                : emit_load(gang_, surface, coordinates(load.coordinates),
+                            {mask.get(), surroundings_.count,
+                             loops > 0 ? surroundings_.give_up : nullptr},
+                            staging_);
   for (std::size_t c = 0; c < components.size(); ++c)
     values_[index(load.results[c])] = {components[c]};
 }

@@ -11,6 +11,8 @@ constexpr std::size_t divide_up(std::size_t count, std::size_t each) {
   return (count + each - 1) / each;
 }
 
+inline constexpr std::size_t tiles_per_thread = 8; ///< At least, so that uneven work evens out.
+
 class Tiling {
 public:
   /// Tiles of about `area` points, no wider than `widest`, whose width is a multiple of `unit`.

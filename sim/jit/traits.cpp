@@ -30,11 +30,12 @@ public:
 
     // A loop runs no faster than the chain through its variables, unless other vectors fill the
     // gaps; but they help only while those variables stay in registers. Without loops, the
-    // processor overlaps short gangs by itself, but the vectors of a gang share a gather's checks.
-    const std::size_t wanted = traits_.has_loops  ? target.registers() * 3 / 4 / (carried_ + 1)
-                               : gathers_         ? 4
-                               : operations_ > 64 ? 2
-                                                  : 1;
+    // processor overlaps short gangs by itself, but the vectors of a gang share a gather's checks,
+    // and a transpose reads longer runs.
+    const std::size_t wanted = traits_.has_loops ? target.registers() * 3 / 4 / (carried_ + 1)
+                               : gathers_ || traits_.transposes ? 4
+                               : operations_ > 64               ? 2
+                                                                : 1;
     const std::size_t affordable = max_gang_operations / (operations_ + 1);
     traits_.vectors = std::bit_floor(std::clamp<std::size_t>(std::min(wanted, affordable), 1, 4));
     traits_.gives_hope &= is_pure && affordable >= 2;

@@ -149,6 +149,16 @@ TEST_CASE("The later instance wins a scatter") {
       {{{128, 128}, {0}}, {{128, 20}, {5}}, {{100, 131}, {-1}}});
 }
 
+TEST_CASE("A transpose may hold its stores back") {
+  const std::string type = GENERATE("float2", "float3");
+  const std::string stores =
+      GENERATE("if (a.x > 30.0f) b[p.x][p.y] = a;", "b[p.x][p.y] = a; b[p.x][p.y].y = a.x;",
+               "b[p.x][2 * p.y] = a; b[p.x][2 * p.y + 1] = -a;");
+  check_agreement("kernel void k(" + type + " a<>, out " + type +
+                      " b[][]) { int2 p = instance().xy; " + stores + " }",
+                  {{{300, 300}, {}}, {{70, 131}, {}}});
+}
+
 TEST_CASE("Wavefronts meet at barriers") {
   const std::string size = GENERATE("64", "160", "256");
   check_agreement("Attribute[GroupSize(" + size + R"(, 1, 1)]
