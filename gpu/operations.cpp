@@ -61,7 +61,8 @@ std::string_view pattern(Op op, Kind kind, bool r700) {
   case Op::Add: return "{0} + {1}";
   case Op::Subtract: return "{0} - {1}";
   case Op::Multiply: return r700 && real ? "multiply_{3}({0}, {1})" : "{0} * {1}";
-  case Op::Negate: return "-{0}";
+  case Op::Negate:
+    return r700 && kind == Kind::Float ? "as_float(as_uint({0}) ^ sign_bit)" : "-{0}";
   case Op::Quotient: return r700 ? "quotient_{3}({0}, {1})" : "{0} / {1}";
   case Op::Canonicalize: return r700 ? "canonical_{3}({0})" : "{0}";
   case Op::Abs: return "fabs({0})";
@@ -140,6 +141,8 @@ std::string literal(Kind kind, core::Bits bits) {
     return bits ? "true" : "false";
   if (kind == Kind::Int)
     return fmt::format("{:#x}u", bits);
+  if (kind == Kind::Float && bits == 0x80000000)
+    return "as_float(sign_bit)";
   return fmt::format("as_{}({:#x}{})", type_name(kind), bits, kind == Kind::Float ? "u" : "ul");
 }
 

@@ -1,6 +1,9 @@
 // The operations of the core tree in OpenCL C, for each arithmetic.
 //
 // A Bool is a `bool`, an Int a `uint` (whose arithmetic wraps, where that of `int` is undefined).
+//
+// The kernel must define `sign_bit`, a 0x80000000u that the driver cannot see through. NVIDIA's
+// gives +0 for `condition ? -1.0f : -0.0f`, so it is never shown a negative zero.
 #pragma once
 
 #include "sim/model/passes.h"

@@ -25,6 +25,8 @@ using namespace core;
 // Where launch_words() puts things. The constants follow the buffers' extents, two words each.
 constexpr std::size_t origin_word = 0, domain_word = 3, extents_word = 6;
 
+constexpr std::size_t max_unrolled_statements = 128;
+
 // count_laps gives 0 if it cannot tell: the two sides never meet, or one of them would wrap.
 constexpr const char* stride_helpers = R"(
 int count_laps(uint a, uint a_step, uint b, uint b_step, int or_equal) {
@@ -120,6 +122,7 @@ private:
     for (const Memory memory : claimed_)
       line("__global uint* c{},", index(memory));
     line("const Words w) {{");
+    line("const uint sign_bit = 0x80000000u | w.at[{}] >> 31;", domain_word);
   }
 
   /// The range is rounded up to whole work-groups, so the surplus leaves at once.
@@ -234,7 +237,9 @@ private:
   /// It comes before the loop as written, and like that is left only by a jump.
   void unclamped_copy(const Region& loop, const StridedLoop& strided) {
     const auto both = [](Progression it) { return name(it.first) + ", " + name(it.step); };
+    preparing_ = true;
     block(strided.preparation);
+    preparing_ = false;
     line("{{ const int laps = count_laps({}, {}, {});\nif (laps > 0)", both(strided.lesser),
          both(strided.greater), strided.or_equal);
     for (const Progression counted : strided.floats)
@@ -243,6 +248,10 @@ private:
       for (unsigned axis = 0; axis < load.coordinates.size(); ++axis)
         line("if (stays_inside({}, laps, {}))", both(load.coordinates[axis]),
              size(load.memory, axis));
+    std::size_t statements = 0;
+    for_each_statement(loop.body, [&](const Stmt&) { ++statements; });
+    if (statements <= max_unrolled_statements)
+      line("#pragma unroll 16");
     line("for (int lap = 0;; ++lap) {{");
     strided_ = &strided;
     block(loop.body);
@@ -280,6 +289,9 @@ private:
       const std::string& product = products_[index(apply.operands[i])];
       operands[i] = sum && !product.empty() ? product : name(apply.operands[i]);
     }
+    if (preparing_ && apply.op == Op::FloatToSigned) // Drivers fold a cast, and so learn a stride.
+      return fmt::format("fabs({0}) < 0x1p30f ? (uint)(int){0} : {1}", operands[0],
+                         expression(arithmetic_, apply.op, kind, operands));
     std::string text = expression(arithmetic_, apply.op, kind, operands);
     if (arithmetic_ == Arithmetic::Native && apply.op == Op::Multiply && is_real(kind))
       products_[index(result)] = text;
@@ -388,8 +400,9 @@ private:
   Arithmetic arithmetic_;
   bool claiming_;
   std::vector<Memory> claimed_;
-  std::vector<std::string> products_;    ///< For each value, its expression if it may be fused.
-  unsigned barriers_ = 0;                ///< How many have been written.
+  std::vector<std::string> products_; ///< For each value, its expression if it may be fused.
+  unsigned barriers_ = 0;             ///< How many have been written.
+  bool preparing_ = false;            ///< While the preparation of a StridedLoop is being written.
   const StridedLoop* strided_ = nullptr; ///< While its unclamped copy is being written.
   std::set<Label> copied_labels_;        ///< Those inside that copy.
   std::string text_;

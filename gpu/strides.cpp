@@ -188,7 +188,9 @@ private:
   }
 
   static std::optional<Term> step_of_result(Op op, const Course& a, const Course& b) {
-    if (op == Op::Floor || op == Op::SignedToFloat || op == Op::FloatToSigned)
+    if (op == Op::Floor) // The step is checked to be whole.
+      return a.step;
+    if (op == Op::SignedToFloat || op == Op::FloatToSigned)
       return apply(op, *a.step);
     if (op == Op::Add || op == Op::Subtract)
       return apply(op, step_of(a), step_of(b));
