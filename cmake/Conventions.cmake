@@ -14,10 +14,15 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(BROOKSIM_WERROR "Treat warnings in our own code as errors" OFF)
 
+set(BROOKSIM_SANITIZE "" CACHE STRING "What to give -fsanitize=, as in address,undefined")
 option(BROOKSIM_FUZZ "Build the targets of tests/fuzz, with ASan and UBSan; needs clang" OFF)
 if(BROOKSIM_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  set(BROOKSIM_SANITIZE address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(BROOKSIM_SANITIZE)
+  add_compile_options(-fsanitize=${BROOKSIM_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${BROOKSIM_SANITIZE})
 endif()
 
 # Contraction would fuse a * b + c on some hosts and change the simulated bits.

@@ -33,5 +33,8 @@ target_link_libraries(brook PRIVATE brooksim_console brooksim_sdk)
 # It has threads and an exit handler, so it must stay loaded.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map)
 target_link_options(brook PRIVATE
-  LINKER:--version-script=${exports},--gc-sections,-z,defs,-z,nodelete)
+  LINKER:--version-script=${exports},--gc-sections,-z,nodelete)
+if(NOT BROOKSIM_SANITIZE) # whose runtime comes with the program
+  target_link_options(brook PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(brook PROPERTIES SOVERSION 1 LINK_DEPENDS ${exports})

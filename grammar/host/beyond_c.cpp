@@ -27,7 +27,7 @@ std::string shape(std::string_view line, std::initializer_list<std::string_view>
     } else if (line[0] == '"') {
       length = std::min(line.find('"', 1), line.size() - 1) + 1;
     }
-    if (!std::isspace(static_cast<unsigned char>(line[0])))
+    if (line[0] > ' ' && line[0] <= '~') // Not a space of any kind, nor a byte-order mark.
       result.append(token).append(" ");
     line.remove_prefix(length);
   }
@@ -42,14 +42,14 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
 template <class Accepts>
 std::optional<Location> find_line(const SourceFile& file, std::string_view word, Accepts accepts) {
   const std::string_view text = file.text;
-  for (std::size_t at = text.find(word); at != text.npos;) {
-    const std::size_t begin = text.rfind('\n', at) + 1;
-    const std::size_t end = text.find('\n', at);
-    if (accepts(text.substr(begin, end - begin)))
-      return Location{
-          &file, static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n') + 1),
-          static_cast<std::uint32_t>(at - begin + 1), static_cast<std::uint32_t>(word.size())};
-    at = text.find(word, end);
+  std::uint32_t number = 1;
+  for (std::size_t begin = 0; begin < text.size(); ++number) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", begin), text.size());
+    const std::string_view line = text.substr(begin, end - begin);
+    if (const std::size_t at = line.find(word); at != line.npos && accepts(line))
+      return Location{&file, number, static_cast<std::uint32_t>(at + 1),
+                      static_cast<std::uint32_t>(word.size())};
+    begin = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 #include <utility>
 
 namespace brooksim::host {
@@ -59,12 +60,13 @@ Word Memory::adopt(std::byte* bytes, std::uint64_t size, const Origin& origin) {
 
 Word Memory::allocate(std::uint64_t size, const Origin& origin) {
   // calloc leaves the pages of a large block untouched until the program uses them.
-  void* bytes =
-      size <= max_object_bytes ? std::calloc(std::max<std::uint64_t>(size, 1), 1) : nullptr;
+  std::unique_ptr<void, decltype(&std::free)> bytes(
+      size <= max_object_bytes ? std::calloc(std::max<std::uint64_t>(size, 1), 1) : nullptr,
+      &std::free);
   if (!bytes)
     return 0;
-  const Word start = adopt(static_cast<std::byte*>(bytes), size, origin);
-  block_of(start).owns_data = true;
+  const Word start = adopt(static_cast<std::byte*>(bytes.get()), size, origin);
+  block_of(start).owns_data = bytes.release() != nullptr;
   return start;
 }
 

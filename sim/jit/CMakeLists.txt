@@ -36,7 +36,11 @@ brooksim_library(brooksim_jit
   PRIVATE TBB::tbb ${llvm_libraries})
 target_include_directories(brooksim_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
-# PoCL loads another LLVM into the same process, which must not see this one's symbols. Dropping
-# unused code and the libraries that only it needs (Z3) shortens every start.
-target_link_options(brooksim_jit INTERFACE
-  LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed)
+# Dropping unused code and the libraries that only it needs (Z3) shortens every start.
+target_link_options(brooksim_jit INTERFACE LINKER:--gc-sections LINKER:--as-needed)
+
+# PoCL loads another LLVM into the same process, which must not see this one's symbols. But all must
+# see those of a sanitizer's runtime.
+if(NOT BROOKSIM_SANITIZE)
+  target_link_options(brooksim_jit INTERFACE LINKER:--exclude-libs,ALL)
+endif()

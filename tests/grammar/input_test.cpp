@@ -78,6 +78,17 @@ int main() {
   }
 }
 
+TEST_CASE("a #pragma pack is seen however the file was saved") {
+  const Project project;
+  for (const auto& [how, text] :
+       savings("struct A { int a; };\n#pragma pack(1)\nint main() { return 0; }\n")) {
+    CAPTURE(how);
+    project.write("packed.br", text);
+    CHECK_THAT(project.run({"brooksim", "run", "--host", "interp", "packed.br"}).err,
+               Contains("packed.br:2:"));
+  }
+}
+
 TEST_CASE("an error is on the same line however the file was saved") {
   for (const auto& [how, text] :
        savings("// comment\n#define A \\\n 1\n" + kernel_with("oops=A;"))) {
