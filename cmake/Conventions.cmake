@@ -21,8 +21,7 @@ if(BROOKSIM_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 if(BROOKSIM_SANITIZE)
-  add_compile_options(-fsanitize=${BROOKSIM_SANITIZE} -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=${BROOKSIM_SANITIZE})
+  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=${BROOKSIM_SANITIZE} -fno-sanitize-recover=all")
 endif()
 
 # Contraction would fuse a * b + c on some hosts and change the simulated bits.

@@ -28,16 +28,16 @@ Watchdog::Watchdog(double timeout, const std::atomic<const Location*>& host_posi
     : timeout_(timeout), host_position_(host_position), last_words_(std::move(last_words)),
       thread_([this] { watch(); }) {}
 
-Watchdog::~Watchdog() {
-  Watchdog::finished();
-  thread_.join();
-}
+Watchdog::~Watchdog() { Watchdog::finished(); }
 
 void Watchdog::finished() {
   leave();
-  const std::scoped_lock lock(mutex_);
-  finished_ = true;
+  std::unique_lock lock(mutex_);
+  if (std::exchange(finished_, true))
+    return;
+  lock.unlock();
   wake_.notify_one();
+  thread_.join();
 }
 
 void Watchdog::still_running(const Wavefront& wavefront, const OpenLoop& loop) {
