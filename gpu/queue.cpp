@@ -22,6 +22,7 @@ Queue::Queue(OpenClDevice device)
   std::ranges::copy(sides, largest_shape_.begin());
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a library that made a queue has clFinish
 Queue::~Queue() { opencl::finish.unchecked()(queue_.get()); }
 
 Owned<cl_mem> Queue::allocate(std::size_t bytes) {

@@ -48,8 +48,8 @@ Settings read_options(int count, char** arguments) {
                                option{"reference", no_argument, nullptr, 'r'},
                                option{"quick", no_argument, nullptr, 'q'}, option{}};
   for (int key = 0; (key = getopt_long(count, arguments, ":", options.data(), nullptr)) != -1;)
-    if (key == 't' && std::atoi(optarg) > 0)
-      settings.threads = std::atoi(optarg);
+    if (key == 't' && std::strtol(optarg, nullptr, 10) > 0)
+      settings.threads = std::strtol(optarg, nullptr, 10);
     else if (key == 'c')
       settings.check_only = true;
     else if (key == 'r')
@@ -94,8 +94,9 @@ double seconds_of(const std::function<void()>& work) {
 
 double median_seconds(const std::function<void()>& work) {
   std::vector<double> times;
-  for (double total = 0; times.size() < 5 || total < 0.3; total += times.back())
-    times.push_back(seconds_of(work));
+  double total = 0;
+  while (times.size() < 5 || total < 0.3)
+    total += times.emplace_back(seconds_of(work));
   std::ranges::sort(times);
   return times[times.size() / 2];
 }

@@ -57,7 +57,7 @@ int run_command(const char* command) {
   if (strcasecmp(verb.c_str(), "cls") == 0)
     return 0;
   if (strcasecmp(verb.c_str(), "pause") != 0)
-    return std::system(command);
+    return std::system(command); // NOLINT(bugprone-command-processor): the program's own call
   if (isatty(STDIN_FILENO) && isatty(STDERR_FILENO)) {
     std::fputs("Press any key to continue . . .\n", stderr);
     get_key(false);

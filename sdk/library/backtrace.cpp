@@ -70,7 +70,7 @@ void arm_backtrace() {
   const char* number = std::getenv(backtrace_variable);
   if (!number)
     return;
-  backtrace_file = std::atoi(number);
+  backtrace_file = static_cast<int>(std::strtol(number, nullptr, 10));
   unsetenv(backtrace_variable); // It is not meant for the programs that this one starts.
 
   void* frame = nullptr;

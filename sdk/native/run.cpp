@@ -51,7 +51,7 @@ std::vector<Location> own_frames(const std::string& lines, HostSources& sources)
   std::istringstream stream(lines);
   for (std::string line; frames.size() < most && std::getline(stream, line);) {
     const std::size_t colon = line.rfind(':');
-    const int number = std::atoi(&line[colon + 1]);
+    const long number = std::strtol(&line[colon + 1], nullptr, 10);
     if (number <= 0)
       continue;
     std::error_code ignored;

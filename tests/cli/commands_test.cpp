@@ -12,16 +12,16 @@ namespace {
 using Catch::Contains;
 
 TEST_CASE_METHOD(Project, "each command's help has an example") {
-  for (const std::string command : {"run", "call", "check", "diff", "repro", "devices"}) {
+  for (const char* command : {"run", "call", "check", "diff", "repro", "devices"}) {
     const Outcome outcome = run({"brooksim", command, "--help"});
     CHECK(outcome.status == 0);
-    CHECK_THAT(outcome.out, Contains("Examples:\n  brooksim " + command));
+    CHECK_THAT(outcome.out, Contains(std::string("Examples:\n  brooksim ") + command));
   }
 }
 
 TEST_CASE_METHOD(Project, "every option is in the manual") {
   const std::string manual = read_file("docs/command-line.md");
-  for (const std::string command : {"run", "call", "check", "diff", "repro", "devices"}) {
+  for (const char* command : {"run", "call", "check", "diff", "repro", "devices"}) {
     const std::string help = run({"brooksim", command, "--help"}).out;
     for (std::size_t at = 0; (at = help.find("\n  -", at)) != std::string::npos;) {
       at += 3;

@@ -47,8 +47,10 @@ Part part(const Expr& expr) {
 }
 
 const Expr& outermost(const Expr& expr) {
-  const Expr* whole = part(expr).whole;
-  return whole ? outermost(*whole) : expr;
+  const Expr* result = &expr;
+  while (const Expr* whole = part(*result).whole)
+    result = whole;
+  return *result;
 }
 
 bool is_element(const Expr& expr) {
