@@ -39,9 +39,7 @@ private:
   /// `stream` is null for a C array.
   void save(const CallEvent& event, std::size_t memory, const Buffer& buffer,
             const StreamInfo* stream) {
-    Shape shape = stream ? stream->shape : Shape{};
-    if (shape.extent() != buffer.extent) // resized
-      shape = Shape(std::span(buffer.extent).first(std::min(shape.rank, 3U)));
+    const Shape shape = stream ? stream->shape : Shape{buffer.extent[0]};
     NumberArray array(buffer.format.scalar, shape, buffer.format.width);
     engine_.download(buffer, array.bytes);
     save_stream(options_.folder / fmt::format("{:04}-{}-{}.{}", event.number, event.kernel.name,

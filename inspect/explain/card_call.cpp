@@ -110,7 +110,8 @@ Resource describe_memory(const core::MemoryInfo& memory, const Binding& binding,
   const Shape& shape = binding.stream->shape;
   Resource resource{memory.access, {},    memory.name,      binding.stream->name,
                     memory.format, shape, surface_of(shape)};
-  if (binding.stand_in == StandIn::Resized) {
+  if (memory.is_resized) {
+    resource.access = Access::Input;
     resource.surface = surface_of(first_output);
     resource.remarks.push_back("resized to " + to_string(first_output) + " by an extra pass");
   }

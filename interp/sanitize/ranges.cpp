@@ -94,9 +94,10 @@ private:
     if (clamping_)
       return {.message = fmt::format("the read of {} clamps to the edge of '{}' ({})", element,
                                      array, describe_size(extent)),
-              .hint = dispatch.info(memory).access == Access::Input
-                          ? "if that is not meant, keep the launch domain within the input"
-                          : "if that is not meant, check the index: a[y][x] is a[float2(x, y)]",
+              .hint =
+                  dispatch.info(memory).access == Access::Input || dispatch.info(memory).is_resized
+                      ? "if that is not meant, keep the launch domain within the input"
+                      : "if that is not meant, check the index: a[y][x] is a[float2(x, y)]",
               .instance = taint.instance,
               .severity = Severity::Note};
     return {.message = fmt::format("the read of {} is out of range for '{}' ({})", element, array,

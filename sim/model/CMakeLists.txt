@@ -20,5 +20,6 @@ brooksim_library(brooksim_model
     profile.cpp
     quirk.cpp
     remove_unused.cpp
+    resize.cpp
     simplify.cpp
   USES brooksim_grammar)

@@ -148,6 +148,7 @@ struct MemoryInfo {
   std::size_t parameter = 0;       ///< Which parameter of the source kernel,
   std::size_t leaf = 0;            ///< and which of its type's leaves().
   std::uint32_t shared_length = 0; ///< Elements, for Shared.
+  bool is_resized = false;         ///< A Gather that the source has as an input. See resize.h.
 };
 
 struct VariableInfo {
@@ -168,7 +169,8 @@ struct Kernel {
   bool is_reduction = false;
   std::uint32_t group_size = 0;     ///< 0 for a kernel without groups.
   std::vector<MemoryInfo> memories; ///< Shared ones come last.
-  /// The scalars of the Value parameters, in order of parameter, leaf and component.
+  /// Those of resized inputs, then the scalars of the Value parameters, in order of parameter, leaf
+  /// and component.
   std::vector<Kind> constants;
   std::vector<Kind> values;
   std::vector<VariableInfo> variables;

@@ -20,6 +20,8 @@ public:
       : source_(source), context_(context), builder_(context.builder), body_(context) {}
 
   void lower() {
+    for (const ResizedInput& input : context_.variant.resized_inputs)
+      resized_[input.parameter] = resized_coordinates(builder_, input);
     if (source_.is_reduction)
       reduction_streams();
     for (std::size_t i = 0; i < source_.parameters.size(); ++i) {
@@ -37,6 +39,8 @@ public:
   }
 
 private:
+  using Coordinates = std::vector<core::Value>;
+
   struct Output {
     const typed::Variable* parameter;
     Array array;
@@ -78,10 +82,13 @@ private:
 
   Place input(std::size_t position) {
     const typed::Variable& parameter = *source_.parameters[position];
-    const Array array = memories(position, Access::Input);
+    const Array array =
+        memories(position, resized_.contains(position) ? Access::Gather : Access::Input);
+    const Element element{&array,
+                          array.access == Access::Gather ? resized_[position] : Coordinates{}};
     builder_.location = parameter.location;
     Place variables = body_.declare(parameter);
-    write(builder_, variables, read(builder_, whole(Element{&array, {}}, parameter.type)));
+    write(builder_, variables, read(builder_, whole(element, parameter.type)));
     return variables;
   }
 
@@ -94,8 +101,9 @@ private:
     const typed::Variable& parameter = *source_.parameters[position];
     Array array{access};
     for (const Leaf& leaf : leaves(parameter.type))
-      array.leaves.push_back(builder_.add_memory(
-          {parameter.name + leaf.path, access, leaf.type, position, array.leaves.size()}));
+      array.leaves.push_back(
+          builder_.add_memory({parameter.name + leaf.path, access, leaf.type, position,
+                               array.leaves.size(), 0, resized_.contains(position)}));
     return array;
   }
 
@@ -104,6 +112,7 @@ private:
   core::Builder& builder_;
   BodyLowering body_;
   std::vector<Output> outputs_;
+  std::map<std::size_t, Coordinates> resized_; ///< By parameter.
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "grammar/kernel_tree.h"
 #include "sim/model/core.h"
 #include "sim/model/profile.h"
+#include "sim/model/resize.h"
 
 namespace brooksim {
 
@@ -12,6 +13,7 @@ struct Variant {
   /// The Gather parameters, by position, that are given a C array. Each is bound as a buffer of one
   /// row that holds the whole array.
   std::vector<std::size_t> constant_arrays;
+  std::vector<ResizedInput> resized_inputs;
   /// The launch uses address translation. It matters only under Quirk::WrappingGather.
   bool translated = false;
   bool mark_hazards = false; ///< Emit core::Hazard statements, for the sanitizer.

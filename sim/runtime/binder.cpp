@@ -59,19 +59,6 @@ Buffer* upload_array(const Invocation& invocation, const core::MemoryInfo& memor
   return &buffer;
 }
 
-/// A buffer has three axes, so the w-slices of a stream of rank 4 are resized one by one.
-Buffer* resize(RuntimeState& runtime, const Buffer& input, const Shape& from, const Shape& to) {
-  const auto slice = [](const Shape& shape, std::uint32_t w) {
-    const auto& [width, height, depth, slices] = shape.sizes;
-    return Box{{0, 0, w * depth}, {width, height, depth}};
-  };
-  Buffer& resized = *runtime.scratch.take(input.format, to.extent());
-  for (std::uint32_t w = 0; w < to.sizes[3]; ++w)
-    runtime.engine.copy(input, slice(from, std::uint64_t{w} * from.sizes[3] / to.sizes[3]), resized,
-                        slice(to, w));
-  return &resized;
-}
-
 } // namespace
 
 void take_snapshots(const Invocation& invocation, const core::Kernel& kernel, const Box* domain) {
@@ -126,11 +113,6 @@ void bind_buffers(const Invocation& invocation, const core::Kernel& kernel, cons
     buffer = snapshot != nullptr ? snapshot : storage->buffers[memory.leaf];
     if (snapshot != nullptr)
       binding.stand_in = StandIn::Snapshot;
-    if (memory.access == Access::Input && pass.shape != nullptr &&
-        *pass.shape != storage->info.shape) {
-      buffer = resize(runtime, *buffer, storage->info.shape, *pass.shape);
-      binding.stand_in = StandIn::Resized;
-    }
   }
 }
 

@@ -1,7 +1,7 @@
 // Choosing the buffer behind each memory of a launch.
 //
-// Nearly always it is the stream's own. The exceptions are an input of another size, an input that
-// the launch would overwrite while it still reads it, a C array, and an output of another pass.
+// Nearly always it is the stream's own. The exceptions are an input that the launch would overwrite
+// while it still reads it, a C array, and an output of another pass.
 #pragma once
 
 #include "sim/runtime/invocation.h"

@@ -149,15 +149,23 @@ bool Invocation::refuse(const Failure& failure, std::string_view why, std::strin
   return false;
 }
 
-const CompiledKernel& Invocation::compile() const {
+const CompiledKernel& Invocation::compile(const Shape* shape) const {
+  std::vector<core::Bits>& constants = runtime.workspace.constants;
   Variant& variant = runtime.workspace.variant;
   variant.translated = translated && kernel.profile.has(Quirk::WrappingGather);
   variant.mark_hazards = runtime.options.mark_hazards;
   variant.constant_arrays.clear();
-  for (const std::size_t input : kernel.inputs)
-    if (std::holds_alternative<ArrayArgument>(call.arguments[input]))
+  variant.resized_inputs.clear();
+  constants.clear();
+  for (const std::size_t input : kernel.inputs) {
+    if (std::holds_alternative<ArrayArgument>(call.arguments[input])) {
       variant.constant_arrays.push_back(input);
-  kernel.collect_constants(call, runtime.workspace.constants);
+    } else if (shape != nullptr && kernel.parameters[input].source.role == typed::Role::Input) {
+      if (const Shape& own = operands[input].storage->info.shape; own != *shape)
+        variant.resized_inputs.push_back(plan_resize(input, own.sizes, shape->sizes, constants));
+    }
+  }
+  kernel.append_constants(call, constants);
   return kernel.compile(runtime.engine, variant);
 }
 

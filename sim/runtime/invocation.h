@@ -28,8 +28,9 @@ struct Invocation {
   /// Records the failure, and reports "kernel 'k' is not run: `why`". Returns false.
   bool refuse(const Failure& failure, std::string_view why, std::string hint = {}) const;
 
-  /// Compiles the variant that this call needs, and puts its constants in the workspace.
-  const CompiledKernel& compile() const;
+  /// Compiles the variant that this call needs, and puts its constants in the workspace. Inputs
+  /// are resized to `shape`, if there is one.
+  const CompiledKernel& compile(const Shape* shape = nullptr) const;
 
   /// The number of instances that an execDomain() gives an output, if one does.
   std::optional<std::uint32_t> instances_of(std::size_t output) const;

@@ -240,8 +240,8 @@ void launch(const Invocation& invocation) {
     if (!groups)
       continue;
     const bool is_first = compiled == nullptr;
+    compiled = &invocation.compile(pass.shape);
     if (is_first) {
-      compiled = &invocation.compile();
       ++invocation.runtime.calls_made;
       temporary.copy_in();
     }

@@ -120,8 +120,7 @@ void LoadedKernel::check(const Call& call) const {
   }
 }
 
-void LoadedKernel::collect_constants(const Call& call, std::vector<core::Bits>& constants) const {
-  constants.clear();
+void LoadedKernel::append_constants(const Call& call, std::vector<core::Bits>& constants) const {
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     const auto* constant = std::get_if<ConstantArgument>(&call.arguments[index]);
     if (constant == nullptr)

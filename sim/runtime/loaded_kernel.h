@@ -33,7 +33,7 @@ struct LoadedKernel {
   void check(const Call& call) const;
 
   /// The scalars of the call's constants, as core::Kernel::constants orders them.
-  void collect_constants(const Call& call, std::vector<core::Bits>& constants) const;
+  void append_constants(const Call& call, std::vector<core::Bits>& constants) const;
 
   const typed::Kernel& source;
   const Profile profile;

@@ -49,7 +49,6 @@ struct TransferEvent {
 /// Why the engine works on a copy instead of the stream's own buffer.
 enum class StandIn {
   None,
-  Resized,  ///< An input of another size than the output.
   Snapshot, ///< An input that the launch also writes.
   Unused,   ///< An output of another pass; what is stored there is thrown away.
 };

@@ -1,4 +1,4 @@
-// The buffers that one call needs and no program can see: resized inputs, snapshots, C arrays.
+// The buffers that one call needs and no program can see: snapshots and C arrays.
 // They are kept from call to call, so that a launch in a loop neither allocates nor faults.
 #pragma once
 
