@@ -19,6 +19,25 @@ Ref kept_in_memory(const Ir& ir, Ref constant) {
   return ir.load(type_of(constant), global);
 }
 
+/// The left shift of `x << n | x >> (32 - n)`, for a literal n. LLVM would find the rotation too,
+/// but only after tracing the known bits through both shifts, which is slow in a long hash.
+const Apply* find_rotation(const Variations& variations, const Apply& apply) {
+  if (apply.op != Op::Or)
+    return nullptr;
+  const auto* left = variations.definition<Apply>(apply.operands[0]);
+  const auto* right = variations.definition<Apply>(apply.operands[1]);
+  if (!left || !right)
+    return nullptr;
+  if (right->op == Op::ShiftLeft)
+    std::swap(left, right);
+  if (left->op != Op::ShiftLeft || right->op != Op::ShiftRightUnsigned ||
+      left->operands[0] != right->operands[0])
+    return nullptr;
+  const auto* up = variations.definition<Literal>(left->operands[1]);
+  const auto* down = variations.definition<Literal>(right->operands[1]);
+  return up && down && (up->bits + down->bits) % 32 == 0 ? left : nullptr;
+}
+
 } // namespace
 
 // A slot holds integers. Floats would let LLVM turn a branch into a min or max, which flush
@@ -92,6 +111,9 @@ void Statements::emit(const Let& let) {
 }
 
 Operand Statements::apply(Value result, const Apply& apply) const {
+  if (const Apply* shift = find_rotation(variations_, apply))
+    return {gang_.map([&](Ref x, Ref n) { return ir_.intrinsic("llvm.fshl", {x, x, n}); },
+                      lanes(shift->operands[0]), lanes(shift->operands[1]))};
   const auto operand = [&](unsigned i) -> const Operand& {
     return values_[index(apply.operands[std::min(i, arity(apply.op) - 1)])];
   };

@@ -137,6 +137,17 @@ TEST_CASE("Rows that share their gathers may be stacked") {
                   {{{70, 8}, {8}}, {{130, 6}, {9}}, {{17, 5}, {3}}});
 }
 
+TEST_CASE("Two shifts may be a rotation") {
+  const std::string shifts =
+      GENERATE("x << 7u | x >> 25u", "x >> 1u | x << 31u", "x << 0u | x >> 32u",
+               "x << 39u | x >> 57u", "u << 7u | u >> 25u", "x << 7u | x >> 24u",
+               "x << 7u | u >> 25u", "x << 7u | (uint)((int)x >> 25)", "x << u | x >> 25u");
+  check_agreement("kernel void k(float n, float a<>, out uint b<>) {"
+                  "  uint x = (uint)a * 2654435761u, u = (uint)n * 2654435761u; b = " +
+                      shifts + "; }",
+                  {{{70, 3}, {3}}});
+}
+
 TEST_CASE("The later instance wins a scatter") {
   const std::string stores =
       GENERATE("b[p.x][p.y] = a;", "b[p.y][p.x + (int)shift] = a;",
