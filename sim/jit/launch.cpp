@@ -75,10 +75,10 @@ public:
                   .first_group = box.origin[0],
                   .groups = box.extent[0]};
     };
-    const auto run_tiles = [&](std::size_t first, std::size_t last) {
+    const auto run_tiles = [&](const NextJob& next_job) {
       Runner runner(code);
-      for (std::size_t number = first; number < last; ++number)
-        runner.run(tile(number));
+      while (const auto number = next_job())
+        runner.run(tile(*number));
     };
 
     if (specialization.scattering == Scattering::ToSink) {
@@ -91,7 +91,7 @@ public:
       else
         scatter_in_turn(sunk);
     } else if (order != Order::Any) {
-      run_tiles(0, tiling.count());
+      run_in_order(tiling.count(), std::ref(run_tiles));
     } else if (is_large_) {
       const auto start = std::chrono::steady_clock::now();
       machine_.workers.share(tiling.count(), std::ref(run_tiles));
@@ -276,11 +276,18 @@ private:
     return is_aligned && has_output && is_long && !updates_in_place();
   }
 
+  /// In instances. At the end of a launch, threads wait for up to one tile, so tiles are finer
+  /// where a loop may make each of them long.
+  std::size_t largest_shared_tile() const {
+    const std::size_t fineness = traits().has_loops ? 4 : 1;
+    return instances_ / (fineness * tiles_per_thread * machine_.workers.threads());
+  }
+
   /// Of the domain, or of the groups as if they were a row.
   Tiling cut(Order order, std::uint32_t gang_size) const {
     std::size_t area = cycles_per_tile * lanes_ / (traits().cost + 1);
     if (is_large_)
-      area = std::min(area, instances_ / (tiles_per_thread * machine_.workers.threads()));
+      area = std::min(area, largest_shared_tile());
     else if (traits().has_loops)
       area = gang_size;
     if (order == Order::Logged)
@@ -290,9 +297,8 @@ private:
       return {{{}, {launch_.groups, 1, 1}}, area / kernel().group_size, 1};
     const bool is_free = order == Order::Any || order == Order::Transposed;
     if (is_free && is_large_ && traits().shares_columns && domain_.extent[1] > 1) {
-      const std::size_t share = instances_ / (tiles_per_thread * machine_.workers.threads());
       const std::size_t height = order == Order::Transposed ? 4 * column_height : column_height;
-      return {domain_, std::min(share, height * gang_size), gang_size, gang_size};
+      return {domain_, std::min(largest_shared_tile(), height * gang_size), gang_size, gang_size};
     }
     return {domain_, area, gang_size};
   }

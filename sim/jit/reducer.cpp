@@ -220,10 +220,10 @@ void Reducer::run_stages(const std::vector<Stage>& stages, const Reduction& redu
   const std::size_t area = always_large ? 1 : volume(extent) * tile_bytes / bytes;
   const unsigned lanes = machine_.compiler.target.lanes();
   const Tiling tiling(domain, area, lanes);
-  machine_.workers.share(tiling.count(), [&](std::size_t first, std::size_t last) {
+  machine_.workers.share(tiling.count(), [&](const NextJob& next_job) {
     Pipeline pipeline(steps, reduction, lanes);
-    for (std::size_t number = first; number < last; ++number)
-      pipeline.run(tiling[number], from, to);
+    while (const auto number = next_job())
+      pipeline.run(tiling[*number], from, to);
   });
 }
 

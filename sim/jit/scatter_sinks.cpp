@@ -185,14 +185,14 @@ void commit(std::span<const Log> logs, Workers& workers) {
   std::size_t records = 0;
   for (const Log& log : logs)
     records += log.size;
-  const Jobs commit_bins = [&](std::size_t first, std::size_t last) {
-    for (const Log& log : logs)
-      for (std::size_t bin = first; bin < last; ++bin)
-        for (const Record& record : log.bins[bin])
+  const Work commit_bins = [&](const NextJob& next_job) {
+    while (const auto bin = next_job())
+      for (const Log& log : logs)
+        for (const Record& record : log.bins[*bin])
           log.destination->commit(record);
   };
   if (records < max_records / 2)
-    commit_bins(0, bin_count);
+    run_in_order(bin_count, commit_bins);
   else
     workers.share(bin_count, commit_bins);
 }
@@ -205,9 +205,9 @@ void scatter_through_logs(const SinkLaunch& launch, Workers& workers) {
                         Log{&destination});
   for (std::size_t done = 0; done < launch.tile_count; done += logs.size()) {
     const std::span batch = std::span(logs).first(std::min(logs.size(), launch.tile_count - done));
-    workers.share(batch.size(), [&](std::size_t first, std::size_t last) {
-      for (std::size_t i = first; i < last; ++i)
-        batch[i].fill(launch, done + i);
+    workers.share(batch.size(), [&](const NextJob& next_job) {
+      while (const auto i = next_job())
+        batch[*i].fill(launch, done + *i);
     });
     for (auto next = batch.begin(); next != batch.end();) {
       const auto overflowed = std::find_if(next, batch.end(), std::mem_fn(&Log::has_overflowed));
@@ -226,10 +226,10 @@ void scatter_in_turn(const SinkLaunch& launch) {
 }
 
 void scatter_by_lanes(const SinkLaunch& launch, Workers& workers) {
-  workers.share(launch.tile_count, [&](std::size_t first, std::size_t last) {
+  workers.share(launch.tile_count, [&](const NextJob& next_job) {
     LaneSink sink(launch.target);
-    for (std::size_t number = first; number < last; ++number) {
-      run_into(sink, launch, launch.tile(number));
+    while (const auto number = next_job()) {
+      run_into(sink, launch, launch.tile(*number));
       sink.flush();
     }
   });

@@ -3,11 +3,18 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace brooksim::jit {
 
-/// Runs the jobs numbered [first, last).
-using Jobs = std::function<void(std::size_t first, std::size_t last)>;
+/// The number of a job that is now the caller's to do, or nothing when it may stop.
+using NextJob = std::function<std::optional<std::size_t>()>;
+
+/// One thread's part: it sets up what it needs, then does jobs until there is none left.
+using Work = std::function<void(const NextJob&)>;
+
+/// Runs `count` jobs on the calling thread.
+void run_in_order(std::size_t count, const Work& work);
 
 class Workers {
 public:
@@ -19,14 +26,16 @@ public:
 
   /// Runs `count` jobs in any order. Where it can, it gives each to the thread that had its number
   /// last time, whose cache may still hold the data.
-  void share(std::size_t count, const Jobs& jobs);
+  void share(std::size_t count, const Work& work);
 
   /// For work that looks too small to share. It starts on the calling thread, and is shared after
   /// all if it takes long.
-  void share_if_slow(std::size_t count, const Jobs& jobs);
+  void share_if_slow(std::size_t count, const Work& work);
 
 private:
   struct Pool;
+
+  void share_range(std::size_t first, std::size_t last, const Work& work);
 
   unsigned threads_;
   std::unique_ptr<Pool> pool_;
