@@ -13,7 +13,8 @@ add_executable(bench
   main.cpp
   overheads.cpp
   programs.cpp
-  sanitizer.cpp)
+  sanitizer.cpp
+  scaling.cpp)
 target_link_libraries(bench PRIVATE bench_native brooksim_gpu brooksim_sdk)
 target_compile_definitions(bench PRIVATE
   BENCH_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" BROOKSIM_COMMAND="$<TARGET_FILE:brooksim>")

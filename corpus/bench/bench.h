@@ -8,6 +8,9 @@
 
 namespace brooksim::bench {
 
+struct Program;
+struct Workload;
+
 struct Settings {
   unsigned threads;
   bool check_only = false; ///< Small sizes, and no timing.
@@ -17,6 +20,7 @@ struct Settings {
 };
 
 void compare_kernels(const Settings& settings);
+void measure_scaling(const Settings& settings);
 void measure_bandwidth(const Settings& settings);
 void measure_overheads(const Settings& settings);
 void compare_host_loops(const Settings& settings);
@@ -28,9 +32,15 @@ void compare_sanitizers(const Settings& settings);
 std::filesystem::path bench_folder();
 std::string brooksim_command();
 
+/// Of the programs that the settings name.
+void for_each_workload(const Settings& settings,
+                       const std::function<void(const Program&, const Workload&)>& visit);
+
 double seconds_of(const std::function<void()>& work);
 
-/// The median of five runs or more, which go on for at least 0.3 s.
-double median_seconds(const std::function<void()>& work);
+double median(std::vector<double> values);
+
+/// The median of five runs or more, which go on for `at_least` seconds.
+double median_seconds(const std::function<void()>& work, double at_least = 0.3);
 
 } // namespace brooksim::bench

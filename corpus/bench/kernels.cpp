@@ -72,14 +72,6 @@ private:
   std::map<const Array*, std::vector<float>> reference_;
 };
 
-void for_each_workload(const Settings& settings,
-                       const std::function<void(const Program&, const Workload&)>& visit) {
-  for (const Program& program : all_programs())
-    if (settings.programs.empty() || std::ranges::count(settings.programs, program.name) > 0)
-      program.prepare(settings.check_only ? program.small : program.full,
-                      [&](const Workload& work) { visit(program, work); });
-}
-
 void time_sim_alone(const Settings& settings) {
   fmt::print("| Program | sim, ms |\n|---|--:|\n");
   for_each_workload(settings, [&](const Program& program, const Workload& work) {
@@ -92,17 +84,6 @@ void time_sim_alone(const Settings& settings) {
 bool is_classic(std::string_view name) {
   return name == "saxpy" || name == "sum" || name == "matmul" || name == "mandelbrot" ||
          name == "black_scholes";
-}
-
-/// Cores may share their vector units, or slow down when all are busy.
-double machine_scaling(unsigned threads) {
-  const auto seconds_on = [](unsigned count) {
-    double seconds = 0;
-    native::with_threads(count,
-                         [&] { seconds = median_seconds([] { native::arithmetic(4096); }); });
-    return seconds;
-  };
-  return seconds_on(1) / seconds_on(threads);
 }
 
 struct Bandwidth {
@@ -138,9 +119,8 @@ void compare_kernels(const Settings& settings) {
     return time_sim_alone(settings);
   fmt::print("OpenCL: {}\n\n", OpenClHost::describe_device());
   if (!settings.check_only)
-    fmt::print(
-        "| Program | Size | sim, ms | OpenCL | C++ | sim, 1 thread | C++, 1 thread "
-        "| OpenCL / sim | C++ / sim | Scaling |\n|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+    fmt::print("| Program | Size | sim, ms | OpenCL | C++ | sim, 1 thread | C++, 1 thread "
+               "| OpenCL / sim | C++ / sim |\n|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
   GeometricMean over_opencl, over_native, classic, classic_alone;
   for_each_workload(settings, [&](const Program& program, const Workload& work) {
     Contest contest(settings, program, work);
@@ -152,22 +132,17 @@ void compare_kernels(const Settings& settings) {
       return fmt::print("{}: all agree\n", program.name);
 
     const double native = contest.native(settings.threads), native_alone = contest.native(1);
-    fmt::print(
-        "| {} | {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.1f} | {:.1f} | {:.1f} |\n",
-        program.name, work.size, 1e3 * sim, 1e3 * opencl, 1e3 * native, 1e3 * sim_alone,
-        1e3 * native_alone, over_opencl.add(opencl / sim), over_native.add(native / sim),
-        sim_alone / sim);
+    fmt::print("| {} | {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.1f} | {:.1f} |\n",
+               program.name, work.size, 1e3 * sim, 1e3 * opencl, 1e3 * native, 1e3 * sim_alone,
+               1e3 * native_alone, over_opencl.add(opencl / sim), over_native.add(native / sim));
     if (is_classic(program.name)) {
       classic.add(native_alone / sim);
       classic_alone.add(native_alone / sim_alone);
     }
   });
   if (over_opencl.count > 1)
-    fmt::print("| Geometric mean | | | | | | | {:.1f} | {:.1f} | |\n", over_opencl.value(),
+    fmt::print("| Geometric mean | | | | | | | {:.1f} | {:.1f} |\n", over_opencl.value(),
                over_native.value());
-  if (over_opencl.count > 1)
-    fmt::print("\nVector arithmetic that touches no memory scales {:.1f} times here.\n",
-               machine_scaling(settings.threads));
   if (classic.count == 5)
     fmt::print("\nOn saxpy, sum, matmul, mandelbrot and black_scholes, sim is {:.1f} times as fast "
                "as one thread of C++ ({:.1f} times on one thread).\n",

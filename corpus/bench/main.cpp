@@ -21,9 +21,9 @@ struct Section {
 };
 
 constexpr std::array sections{
-    Section{"kernels", compare_kernels},      Section{"bandwidth", measure_bandwidth},
-    Section{"overheads", measure_overheads},  Section{"host", compare_host_loops},
-    Section{"sanitizer", compare_sanitizers},
+    Section{"kernels", compare_kernels},     Section{"scaling", measure_scaling},
+    Section{"bandwidth", measure_bandwidth}, Section{"overheads", measure_overheads},
+    Section{"host", compare_host_loops},     Section{"sanitizer", compare_sanitizers},
 };
 
 [[noreturn]] void refuse(const std::string& why) {
@@ -86,19 +86,31 @@ void run_sections(int count, char** arguments) {
 std::filesystem::path bench_folder() { return BENCH_FOLDER; }
 std::string brooksim_command() { return BROOKSIM_COMMAND; }
 
+void for_each_workload(const Settings& settings,
+                       const std::function<void(const Program&, const Workload&)>& visit) {
+  for (const Program& program : all_programs())
+    if (settings.programs.empty() || std::ranges::count(settings.programs, program.name) > 0)
+      program.prepare(settings.check_only ? program.small : program.full,
+                      [&](const Workload& work) { visit(program, work); });
+}
+
 double seconds_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-double median_seconds(const std::function<void()>& work) {
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+double median_seconds(const std::function<void()>& work, double at_least) {
   std::vector<double> times;
   double total = 0;
-  while (times.size() < 5 || total < 0.3)
+  while (times.size() < 5 || total < at_least)
     total += times.emplace_back(seconds_of(work));
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  return median(std::move(times));
 }
 
 } // namespace brooksim::bench

@@ -232,22 +232,6 @@ void scan(std::size_t count, const float* x, float* totals) {
   });
 }
 
-float arithmetic(std::size_t parts) {
-  using Vector [[gnu::vector_size(64)]] = float;
-  std::vector<float> results(parts);
-  for_each(parts, 1, [&](std::size_t part) {
-    Vector chains[12]{};
-    for (std::size_t i = 0; i < std::size(chains); ++i)
-      chains[i] += static_cast<float>(part + i);
-    for (int step = 0; step < 4096; ++step)
-      for (Vector& chain : chains)
-        chain = chain * 0.999F + 1;
-    for (const Vector& chain : chains)
-      results[part] += chain[part % 16];
-  });
-  return std::accumulate(results.begin(), results.end(), 0.0F);
-}
-
 std::uint64_t read(std::size_t count, const std::uint64_t* words) {
   return tbb::parallel_reduce(
       Range(0, count, 4096), std::uint64_t{0},

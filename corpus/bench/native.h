@@ -32,9 +32,6 @@ void scan(std::size_t count, const float* x, float* totals);
 
 // These only measure the machine.
 
-/// Multiplies and adds in the widest registers, `parts` times over, and touches no memory.
-float arithmetic(std::size_t parts);
-
 std::uint64_t read(std::size_t count, const std::uint64_t* words);
 void copy(std::size_t bytes, const std::byte* from, std::byte* to);
 

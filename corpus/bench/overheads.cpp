@@ -116,7 +116,7 @@ void measure_overheads(const Settings& settings) {
   };
   const auto milliseconds = [&](const std::function<void()>& work) {
     return fmt::format("{:.0f} ms",
-                       1e3 * (settings.check_only ? seconds_of : median_seconds)(work));
+                       1e3 * (settings.check_only ? seconds_of(work) : median_seconds(work)));
   };
   fmt::print("| Overhead | |\n|---|--:|\n");
   row("A launch on 16 elements", fmt::format("{:.2f} us", 1e6 * seconds_per_launch(settings)));
