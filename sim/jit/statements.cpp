@@ -9,9 +9,7 @@ using namespace core;
 
 namespace {
 
-/// LLVM searches its pool of constants one by one, which a kernel this long cannot afford.
-constexpr std::size_t many_values = 20'000;
-
+/// For long kernels, since LLVM searches its pool of constants one by one.
 Ref kept_in_memory(const Ir& ir, Ref constant) {
   Ref global = LLVMAddGlobal(ir.module(), type_of(constant), "");
   LLVMSetInitializer(global, constant);
@@ -95,8 +93,7 @@ void Statements::emit(const Let& let) {
   values_[index(let.result)] = match(
       let.definition,
       [&](const Literal& literal) {
-        if (kernel_.values.size() > many_values && kernel_.kind(let.result) == Kind::Int &&
-            literal.bits > UINT16_MAX)
+        if (is_long() && kernel_.kind(let.result) == Kind::Int && literal.bits > UINT16_MAX)
           return uniform(kept_in_memory(ir_, ir_.int32(static_cast<std::int32_t>(literal.bits))));
         return uniform(emit_literal(gang_, kernel_.kind(let.result), literal.bits));
       },
@@ -110,10 +107,20 @@ void Statements::emit(const Let& let) {
       });
 }
 
+Lanes Statements::rotate(const Apply& left_shift) const {
+  const Bits bits = variations_.definition<Literal>(left_shift.operands[1])->bits % 32;
+  Ref distance = ir_.int32(static_cast<std::int64_t>(bits));
+  // Without an instruction to rotate, LLVM shuffles whole bytes, and then decodes the shuffle anew
+  // for each operation nearby. That would be a quarter of a long hash's compile.
+  if (is_long() && bits % 8 == 0 && gang_.target.vectors != VectorSet::Avx512)
+    distance = ir_.either(distance, gang_.opaque_zero);
+  return gang_.map([&](Ref x, Ref n) { return ir_.intrinsic("llvm.fshl", {x, x, n}); },
+                   lanes(left_shift.operands[0]), Lanes{distance});
+}
+
 Operand Statements::apply(Value result, const Apply& apply) const {
   if (const Apply* shift = find_rotation(variations_, apply))
-    return {gang_.map([&](Ref x, Ref n) { return ir_.intrinsic("llvm.fshl", {x, x, n}); },
-                      lanes(shift->operands[0]), lanes(shift->operands[1]))};
+    return {rotate(*shift)};
   const auto operand = [&](unsigned i) -> const Operand& {
     return values_[index(apply.operands[std::min(i, arity(apply.op) - 1)])];
   };

@@ -47,8 +47,11 @@ private:
   };
 
   Operand apply(core::Value result, const core::Apply& apply) const;
+  Lanes rotate(const core::Apply& left_shift) const;
   Operand read(core::Variable variable) const;
   bool is_hopeful() const { return surroundings_.give_up != nullptr; }
+  /// So long that compiling it costs more than a few slower instructions would.
+  bool is_long() const { return kernel_.values.size() > 20'000; }
   Coordinates coordinates(const std::vector<core::Value>& values) const;
   /// Of the gang's first element in a contained Input or Output.
   Ref stream_address(core::Memory memory) const;

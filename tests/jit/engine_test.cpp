@@ -12,6 +12,7 @@
 #include "sim/runtime/runtime.h"
 
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
 #include <bit>
 #include <deque>
@@ -146,6 +147,16 @@ TEST_CASE("Two shifts may be a rotation") {
                   "  uint x = (uint)a * 2654435761u, u = (uint)n * 2654435761u; b = " +
                       shifts + "; }",
                   {{{70, 3}, {3}}});
+}
+
+TEST_CASE("A long kernel's literals and rotations are hidden from LLVM") {
+  std::string rounds;
+  for (std::uint32_t round = 0; round < 4200; ++round)
+    rounds += fmt::format("x = (x << {}u | x >> {}u) + {}u;\n", round % 32, 32 - round % 32,
+                          round * 2654435761U);
+  check_agreement("kernel void k(float a<>, out uint b<>) { uint x = (uint)a; " + rounds +
+                      "b = x; }",
+                  {{{20}, {}}});
 }
 
 TEST_CASE("The later instance wins a scatter") {
