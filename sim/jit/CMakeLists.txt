@@ -10,6 +10,7 @@ brooksim_library(brooksim_jit
     codegen.cpp
     collisions.cpp
     compiler.cpp
+    flatten_components.cpp
     fuse_passes.cpp
     gang.cpp
     ir.cpp

@@ -2,6 +2,7 @@
 //
 //   program      runs the model's passes, then split_variables, and notes its traits
 //   launch       chooses a Specialization and the tiles; collisions and scatter_sinks keep order;
+//                  a kernel that treats components alike goes through flatten_components;
 //                  a kernel that keeps running goes through unroll_loops and stack_rows
 //   reducer      does the same for a reduction, with fuse_passes
 //   codegen      writes the loops over a tile; variation says what is uniform

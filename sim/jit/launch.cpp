@@ -18,6 +18,7 @@ constexpr std::size_t cycles_worth_sharing = 60'000;
 constexpr std::size_t cycles_worth_tuning = 50'000'000;
 constexpr std::chrono::milliseconds time_worth_tuning{20};
 constexpr std::size_t cycles_per_tile = 16'000;
+constexpr std::size_t max_row_length = UINT32_MAX / 2;
 constexpr std::size_t rows_ahead = 4;     ///< That a transpose prefetches. The processor does not.
 constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_columns.
 /// Streams this large will have left the cache before the next kernel wants them.
@@ -50,6 +51,8 @@ public:
     if (instances_ == 0)
       return;
     join_rows();
+    if (rows_are_joined_)
+      flatten();
     const Order order = choose_order();
     Program& original = *program_;
     const bool is_contained = rows_are_joined_ || streams_hold(positions());
@@ -144,10 +147,26 @@ private:
       return stream.extent == domain_.extent;
     };
     if (has_groups() || traits().uses_position || domain_.origin != Point{} ||
-        instances_ > UINT32_MAX / 2 || !every_stream(matches))
+        instances_ > max_row_length || !every_stream(matches))
       return;
     domain_.extent = {static_cast<std::uint32_t>(instances_), 1, 1};
     rows_are_joined_ = true;
+  }
+
+  /// Goes over to flatten_components(), if the kernel allows. The rows have been joined.
+  void flatten() {
+    Program* scalar = program_->flattened();
+    if (!scalar)
+      return;
+    const unsigned width = kernel().memories[0].format.width;
+    if (instances_ * width > max_row_length)
+      return;
+    for (Binding& binding : bindings_)
+      binding.extent[0] *= width;
+    domain_.extent[0] *= width;
+    instances_ *= width;
+    is_flattened_ = true;
+    program_ = scalar;
   }
 
   /// A box that holds every instance's position.
@@ -254,7 +273,7 @@ private:
   unsigned choose_vectors() const {
     if (machine_.options.vectors != 0)
       return machine_.options.vectors;
-    unsigned vectors = traits().vectors;
+    unsigned vectors = is_flattened_ ? traits().vectors_if_flattened : traits().vectors;
     while (vectors > 1 && (domain_.extent[0] < vectors * lanes_ ||
                            instances_ < std::size_t{vectors} * lanes_ * machine_.workers.threads()))
       vectors /= 2;
@@ -311,7 +330,7 @@ private:
   Box domain_;
   std::size_t instances_;
   const bool is_large_;
-  bool rows_are_joined_ = false, is_stacked_ = false;
+  bool rows_are_joined_ = false, is_flattened_ = false, is_stacked_ = false;
   std::vector<Binding> bindings_;
 };
 

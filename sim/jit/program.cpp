@@ -1,5 +1,6 @@
 #include "sim/jit/program.h"
 
+#include "sim/jit/flatten_components.h"
 #include "sim/jit/split_variables.h"
 #include "sim/jit/stack_rows.h"
 #include "sim/jit/unroll_loops.h"
@@ -44,6 +45,14 @@ Program& Program::assuming(const std::vector<core::Value>& truths) {
     program = std::make_unique<Program>(simpler, compiler_);
   }
   return *program;
+}
+
+Program* Program::flattened() {
+  if (!flattened_) {
+    const std::optional<core::Kernel> scalar = flatten_components(kernel);
+    flattened_ = scalar ? std::make_unique<Program>(*scalar, compiler_) : nullptr;
+  }
+  return flattened_->get();
 }
 
 Program& Program::unrolled() {

@@ -36,6 +36,8 @@ public:
 
   /// This program for launches in which these Bools, in order of definition, are always true.
   Program& assuming(const std::vector<core::Value>& truths);
+  /// This program after flatten_components(), or null.
+  Program* flattened();
   /// This program after unroll_loops().
   Program& unrolled();
   /// This program after stack_rows().
@@ -49,6 +51,7 @@ private:
   Compiler& compiler_;
   std::map<Specialization, Code> codes_;
   std::map<std::vector<core::Value>, std::unique_ptr<Program>> assumptions_;
+  std::optional<std::unique_ptr<Program>> flattened_; ///< Once it has been tried.
   std::unique_ptr<Program> unrolled_;
   std::map<unsigned, std::unique_ptr<Program>> stacks_;
 };

@@ -13,15 +13,21 @@ namespace {
 using namespace core;
 
 constexpr std::size_t guessed_trips = 16;
+constexpr std::size_t real_latency = 4;
 constexpr std::size_t cycles_per_word = 4; ///< To move a vector of words to or from a cache.
 
 /// More operations than this in a gang are slow to compile, and overflow the decoded-code cache.
 constexpr std::size_t max_gang_operations = 2000;
 
+/// One, two or four.
+unsigned count_within(std::size_t limit) {
+  return std::bit_floor(std::clamp<std::size_t>(limit, 1, 4));
+}
+
 class Surveyor {
 public:
   explicit Surveyor(const Kernel& kernel)
-      : kernel_(kernel), variations_(find_variations(kernel, true)) {}
+      : kernel_(kernel), variations_(find_variations(kernel, true)), ready_(kernel.values.size()) {}
 
   Traits survey(const Target& target) && {
     statements(kernel_.body, 0);
@@ -37,10 +43,15 @@ public:
                                : operations_ > 64               ? 2
                                                                 : 1;
     const std::size_t affordable = max_gang_operations / (operations_ + 1);
-    traits_.vectors = std::bit_floor(std::clamp<std::size_t>(std::min(wanted, affordable), 1, 4));
+    traits_.vectors = count_within(std::min(wanted, affordable));
+    // Components overlapped for free. Where one chain sets the pace, vectors must take their place,
+    // even at the price of as much code.
+    const bool is_serial = 2 * longest_chain_ > operations_;
+    traits_.vectors_if_flattened =
+        count_within((is_serial ? 4 : 1) * max_gang_operations / (operations_ + 1));
     traits_.gives_hope &= is_pure && affordable >= 2;
     if (is_pure && rows_share_loads_ && !rows_part_ways_)
-      traits_.rows = std::bit_floor(std::clamp<std::size_t>(affordable / 2, 1, 4));
+      traits_.rows = count_within(affordable / 2);
     return traits_;
   }
 
@@ -58,6 +69,7 @@ private:
             if (apply && !variations_[let.result].is_uniform()) {
               ++operations_;
               traits_.cost += weight * cost_of(apply->op);
+              follow_chain(stmt, let.result);
             }
           },
           [&](const Load& load) {
@@ -80,6 +92,13 @@ private:
           },
           [](const auto&) {});
     }
+  }
+
+  void follow_chain(const Stmt& stmt, Value result) {
+    std::size_t start = 0;
+    for_each_operand(stmt, [&](Value operand) { start = std::max(start, ready_[index(operand)]); });
+    ready_[index(result)] = start + (is_real(kernel_.kind(result)) ? real_latency : 1);
+    longest_chain_ = std::max(longest_chain_, ready_[index(result)]);
   }
 
   /// Returns whether it is to the Scatter memory.
@@ -125,6 +144,8 @@ private:
   const Kernel& kernel_;
   const Variations variations_;
   Traits traits_;
+  std::vector<std::size_t> ready_; ///< The cycle, by value, if only operands were waited for.
+  std::size_t longest_chain_ = 0;
   std::size_t operations_ = 0; ///< On vectors, in the text.
   bool gathers_ = false;       ///< At coordinates that differ from lane to lane.
   std::size_t carried_ = 0;    ///< The most registers that any loop carries.

@@ -5,6 +5,7 @@
 #include "grammar/module.h"
 #include "interp/kernel/reference_engine.h"
 #include "sim/jit/collisions.h"
+#include "sim/jit/flatten_components.h"
 #include "sim/jit/jit_engine.h"
 #include "sim/jit/split_variables.h"
 #include "sim/jit/target.h"
@@ -136,6 +137,30 @@ TEST_CASE("Rows that share their gathers may be stacked") {
       for (float k = 0.0f; )" +
                       test + "; k += 1.0f) d += a[p.y][k] * b[k][p.x]; }",
                   {{{70, 8}, {8}}, {{130, 6}, {9}}, {{17, 5}, {3}}});
+}
+
+TEST_CASE("Components that are computed alike and apart may be flattened") {
+  const auto [type, statements, is_flat] = GENERATE(table<std::string, std::string, bool>({
+      {"float4", "c = n * a + b; d = a;", true},
+      {"float3", "c = sqrt(a) / b + sin(a * n); d = min(c, b);", true},
+      {"float2", "c = a; d = float2(n, n);", true},
+      {"float2", "c = a; d = float2(n, m);", false},
+      {"float2", "c = a * float2(2.0f, 3.0f); d = b;", false},
+      {"float2", "c = float2(a.x - b.x, b.y - a.y); d = b;", false},
+      {"float2", "c = float2(a.x - b.x, a.y + b.y); d = b;", false},
+      {"float2", "c = a; d = b.yx;", false},
+      {"float4", "c = a.xxxx * b; d = b;", false},
+      {"float4", "c = a.xyzz; d = b;", false},
+      {"float4", "c = a + indexof(c).xxxx; d = b;", false},
+      {"float4", "c = a; d = b; if (a.x > 50.0f) c = b;", false},
+  }));
+  const std::string text = fmt::format(
+      "kernel void k(float n, float m, {0} a<>, {0} b<>, out {0} c<>, out {0} d<>) {{ {1} }}", type,
+      statements);
+  check_agreement(text, {{{1}, {3, 5}}, {{37, 5}, {3, 5}}, {{256, 6}, {0.5, 0}}});
+  const core::Kernel kernel = simplify(lower(*module_of(text).kernels[0], {}));
+  CAPTURE(text);
+  CHECK(jit::flatten_components(kernel).has_value() == is_flat);
 }
 
 TEST_CASE("Two shifts may be a rotation") {
