@@ -143,6 +143,8 @@ TEST_CASE("Components that are computed alike and apart may be flattened") {
   const auto [type, statements, is_flat] = GENERATE(table<std::string, std::string, bool>({
       {"float4", "c = n * a + b; d = a;", true},
       {"float3", "c = sqrt(a) / b + sin(a * n); d = min(c, b);", true},
+      {"double2", "c = a * b; d = a;", true},
+      {"uchar4", "c = a + b; d = a ^ b;", true},
       {"float2", "c = a; d = float2(n, n);", true},
       {"float2", "c = a; d = float2(n, m);", false},
       {"float2", "c = a * float2(2.0f, 3.0f); d = b;", false},
