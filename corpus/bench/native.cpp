@@ -11,7 +11,6 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
-#include <vector>
 
 namespace brooksim::bench::native {
 namespace {

@@ -15,16 +15,6 @@ using core::Op;
 
 bool is_real(Ref value) { return LLVMGetTypeKind(scalar_of(value)) != LLVMIntegerTypeKind; }
 
-/// The same float or double, of which LLVM knows nothing.
-Ref hidden(const Gang& gang, Ref value) {
-  const Ir& ir = gang.ir;
-  Ref bits = bits_of(ir, value);
-  Ref zero = LLVMBuildZExtOrBitCast(ir.builder(), gang.opaque_zero, scalar_of(bits), "");
-  if (is_vector(value))
-    zero = ir.splat(zero, lanes_of(value));
-  return ir.cast(LLVMBitCast, ir.either(bits, zero), scalar_of(value));
-}
-
 /// Multiplies by a one that cannot be folded away, which turns a denormal into zero.
 Ref flushed(const Gang& gang, Ref value) {
   return gang.ir.binary(LLVMFMul, value, hidden(gang, like(value, 1)));
@@ -94,6 +84,15 @@ Ref to_unsigned(const Ir& ir, Ref real) {
 Ref bits_of(const Ir& ir, Ref value) {
   return is_real(value) ? ir.cast(LLVMBitCast, value, scalar_of(value) == ir.f32 ? ir.i32 : ir.i64)
                         : value;
+}
+
+Ref hidden(const Gang& gang, Ref value) {
+  const Ir& ir = gang.ir;
+  Ref bits = bits_of(ir, value);
+  Ref zero = LLVMBuildZExtOrBitCast(ir.builder(), gang.opaque_zero, scalar_of(bits), "");
+  if (is_vector(value))
+    zero = ir.splat(zero, lanes_of(value));
+  return ir.cast(LLVMBitCast, ir.either(bits, zero), scalar_of(value));
 }
 
 Ref emit_literal(const Gang& gang, Kind kind, core::Bits bits) {

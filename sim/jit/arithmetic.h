@@ -16,4 +16,7 @@ Ref emit_operation(const Gang& gang, core::Op op, Ref a, Ref b, Ref c);
 /// The integer with the bits of a float or double; any other value as it is.
 Ref bits_of(const Ir& ir, Ref value);
 
+/// The same number, of which LLVM knows nothing.
+Ref hidden(const Gang& gang, Ref value);
+
 } // namespace brooksim::jit

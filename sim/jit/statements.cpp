@@ -113,7 +113,7 @@ Lanes Statements::rotate(const Apply& left_shift) const {
   // Without an instruction to rotate, LLVM shuffles whole bytes, and then decodes the shuffle anew
   // for each operation nearby. That would be a quarter of a long hash's compile.
   if (is_long() && bits % 8 == 0 && gang_.target.vectors != VectorSet::Avx512)
-    distance = ir_.either(distance, gang_.opaque_zero);
+    distance = hidden(gang_, distance);
   return gang_.map([&](Ref x, Ref n) { return ir_.intrinsic("llvm.fshl", {x, x, n}); },
                    lanes(left_shift.operands[0]), Lanes{distance});
 }
