@@ -1,10 +1,13 @@
 // The `brcc` command. It reads its arguments with getopt, as AMD's did, because Makefiles count on
 // that grammar: flags cluster, and `-pp` is `-p` with the value `p`.
 
-#include "grammar/files.h"
-#include "sdk/translate.h"
+#include "base/files.h"
+#include "cli/standard_streams.h"
+#include "sdk/translation/translate.h"
 
-#include <fmt/core.h>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -24,16 +27,21 @@ Usage: brcc [OPTIONS] FILE.br
   -a               Allow implicit conversions under --sdk 1.4
   -c               Pass small sized arrays as streams
   -r               Do without address translation
+  -k               Also write each kernel's IL: PREFIX_KERNEL.il, PREFIX_KERNEL_addr.il
   -e               Declare the host functions in PREFIX.h, as extern "C"
   -n l             Write no #line directives
   -w LEVEL         Show no warnings (0) or all of them (1 to 3)
   -x               Treat warnings as errors
   -v               Name the files that are written
-  --sdk, --chip, --max-inputs  As for `brooksim run`; the program remembers them
+  --sdk, --quirk, --no-quirk, --chip, --max-inputs
+                   As for `brooksim run`; the program remembers them
   --depfile FILE   Write a rule for make that lists the files read
   -h, --help, --version
 
-Accepted for old Makefiles, with no effect: -pp, -p cpu, -p cal, -l, -k, -s, -b, -f, -d.
+The options in the environment's BROOKSIM_OPTIONS, such as --sdk stanford, overrule these.
+
+Accepted for old Makefiles, with no effect: -pp, -p cpu, -p cal, -l, -s, -b, -f, -d;
+and Stanford's -p ps30 and the like, -a ARCH, -f COMPILER, -w WORKSPACE, -t, -y, -A, -N, -S.
 
 Example:
   brcc -o brookgenfiles/kernels kernels.br
@@ -52,7 +60,7 @@ struct Request {
 }
 
 void expect_one_of(char flag, std::string value, std::initializer_list<std::string_view> values) {
-  std::ranges::transform(value, value.begin(), [](unsigned char c) { return std::tolower(c); });
+  boost::to_lower(value);
   if (std::ranges::find(values, value) == values.end())
     wrong_usage(fmt::format("-{} cannot be '{}'", flag, value));
 }
@@ -78,36 +86,65 @@ void apply_flag(char flag, const std::string& value, Request& request) {
   case 'l': request.how.line_directives = true; break;
   case 'x': request.how.warnings_are_errors = true; break;
   case 'v': request.verbose = true; break;
-  case 'p': expect_one_of(flag, value, {"p", "cpu", "cal"}); break;
+  case 'p':
+    expect_one_of(
+        flag, value,
+        {"p", "cpu", "cal", "cpumt", "ps20", "ps2a", "ps2b", "ps30", "arb", "fp30", "fp40"});
+    break;
   case 'n':
     expect_one_of(flag, value, {"l"});
     request.how.line_directives = false;
     break;
   case 'w':
+    if (const long workspace = std::strtol(value.c_str(), nullptr, 0);
+        workspace >= 16 && workspace <= 2048)
+      break;
     expect_one_of(flag, value, {"0", "1", "2", "3"});
     request.how.show_warnings = value != "0";
     break;
-  case 'k':
-  case 's':
-    report({Severity::Warning, {}, fmt::format("-{} has no effect: this brcc makes no IL", flag)});
-    break;
-  default: break; // -b, -d and -f traced the parser of AMD's compiler.
+  case 'k': request.how.keeps_shaders = true; break;
+  case 's': report({Severity::Warning, {}, "-s has no effect: this brcc splits no kernels"}); break;
+  default: break; // The rest traced AMD's parser, or tuned Stanford's shaders.
   }
 }
 
+/// Stanford's -a and -f took a value, which getopt would take for a file, since AMD's took none.
+std::vector<char*> without_stanford_values(std::span<char*> arguments) {
+  const auto is_stanfords = [](const std::string& joined) {
+    static constexpr std::array known{"-adefault", "-ax800", "-a6800",
+                                      "-fdefault", "-fcgc",  "-ffxc"};
+    return std::ranges::count(known, boost::to_lower_copy(joined)) > 0;
+  };
+  std::vector<char*> kept;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string word = arguments[i];
+    if (word.size() == 2 && word[1] >= 'a' && i + 1 < arguments.size() &&
+        is_stanfords(word + arguments[i + 1]))
+      ++i;
+    else if (!is_stanfords(word))
+      kept.push_back(arguments[i]);
+  }
+  return kept;
+}
+
 /// Nothing if the arguments asked for help or the version, which has then been given.
-std::optional<Request> parse_arguments(int argc, char** argv) {
+std::optional<Request> parse_arguments(std::vector<char*> argv) {
+  const auto argc = static_cast<int>(argv.size());
+  argv.push_back(nullptr);
   enum : int { Shared = 256, Depfile, Version };
-  const std::array<option, 7> long_options{{{"sdk", required_argument, nullptr, Shared},
+  const std::array<option, 9> long_options{{{"sdk", required_argument, nullptr, Shared},
+                                            {"quirk", required_argument, nullptr, Shared},
+                                            {"no-quirk", required_argument, nullptr, Shared},
                                             {"chip", required_argument, nullptr, Shared},
                                             {"max-inputs", required_argument, nullptr, Shared},
                                             {"depfile", required_argument, nullptr, Depfile},
                                             {"help", no_argument, nullptr, 'h'},
                                             {"version", no_argument, nullptr, Version}}};
   Request request;
+  std::string shared_options;
   int flag = 0, index = 0;
-  while ((flag = getopt_long(argc, argv, ":abcd:efhi:kln:o:p:rsvw:xD:I:", long_options.data(),
-                             &index)) != -1) {
+  while ((flag = getopt_long(argc, argv.data(), ":abcd:efhi:kln:o:p:rstvw:xyAD:I:NS",
+                             long_options.data(), &index)) != -1) {
     const std::string value = optarg ? optarg : "";
     if (flag == 'h' || flag == Version) {
       std::fputs(flag == 'h' ? help : "brcc (brooksim) " BROOKSIM_VERSION "\n", stdout);
@@ -120,13 +157,15 @@ std::optional<Request> parse_arguments(int argc, char** argv) {
                       ? fmt::format("there is no option -{:c}", optopt)
                       : fmt::format("there is no option {}", argv[optind - 1]));
     if (flag == Shared)
-      apply_options(fmt::format("--{} {}", long_options[index].name, quote_option(value)),
-                    request.options, "the arguments");
+      shared_options += fmt::format(" --{} {}", long_options[index].name, quote_option(value));
     else if (flag == Depfile)
       request.depfile = value;
     else
       apply_flag(static_cast<char>(flag), value, request);
   }
+  apply_options(shared_options, request.options, "the arguments");
+  if (const char* text = std::getenv("BROOKSIM_OPTIONS"))
+    apply_options(text, request.options);
 
   if (argc - optind != 1)
     wrong_usage(fmt::format("brcc takes one .br file, and was given {}", argc - optind));
@@ -141,11 +180,10 @@ std::optional<Request> parse_arguments(int argc, char** argv) {
 }
 
 std::string for_make(const fs::path& path) {
-  std::string word;
-  for (const char c : path.string()) {
-    word += c == ' ' || c == '#' ? "\\" : c == '$' ? "$" : "";
-    word += c;
-  }
+  std::string word = path;
+  boost::replace_all(word, " ", "\\ ");
+  boost::replace_all(word, "#", "\\#");
+  boost::replace_all(word, "$", "$$");
   return word;
 }
 
@@ -181,6 +219,11 @@ int brcc(const Request& request) {
   fs::create_directories(fs::absolute(source).parent_path());
   write(header, parts->header);
   write(kernels, parts->kernels);
+  for (const auto& [ending, text] : parts->shaders)
+    if (text)
+      write(output(ending.c_str()), *text);
+    else // An earlier run's would pass for this kernel's.
+      fs::remove(output(ending.c_str()));
   if (!request.depfile.empty())
     write_depfile(request, source, *parts);
   // Last, since make takes this file for all three.
@@ -193,7 +236,9 @@ int brcc(const Request& request) {
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): only reporting can throw
   try {
-    const std::optional<Request> request = parse_arguments(argc, argv);
+    const std::optional<Request> request =
+        parse_arguments(without_stanford_values({argv, argv + argc}));
+    cli::require_written(stdout);
     return request ? brcc(*request) : 0;
   } catch (const Error& error) {
     report(error);

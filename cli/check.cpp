@@ -1,10 +1,14 @@
 // `brooksim check`: everything that can be known without running.
 
+#include "base/diagnostic_json.h"
 #include "cli/commands.h"
 #include "cli/load.h"
+#include "cli/second_opinion.h"
+#include "grammar/brook/kernel/lint.h"
+#include "grammar/il/lint.h"
 #include "interp/host/host.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace brooksim::cli {
@@ -12,54 +16,68 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json located(const Location& location, const std::string& message) {
-  if (!location.file)
-    return {{"message", message}};
-  return {{"file", location.file->path},
-          {"line", location.line},
-          {"column", location.column},
-          {"message", message}};
+Diagnostics check_host_code(const Module& module, const std::filesystem::path& path,
+                            const Options& options) {
+  const HostCode host = check_host({&module, 1});
+  if (!has_errors(host.diagnostics))
+    return host.diagnostics;
+  if (host.lacks_header || host.needs_other_files) // Only the whole program can be judged.
+    return {};
+  SecondOpinion opinion = ask_compiler(host, {&path, 1}, options);
+  if (opinion.compiles)
+    return {};
+  if (!options.json)
+    relay(opinion.compiler_messages);
+  else if (!opinion.compiler_messages.empty())
+    opinion.diagnostics.back().notes.push_back({{}, opinion.compiler_messages});
+  return opinion.diagnostics;
 }
 
-Json as_json(const Diagnostic& diagnostic) {
-  static constexpr std::array severities{"note", "warning", "error"};
-  Json json = located(diagnostic.location, diagnostic.message);
-  json["severity"] = severities.at(static_cast<std::size_t>(diagnostic.severity));
-  json["hint"] = diagnostic.hint;
-  json["notes"] = Json::array();
-  for (const Note& note : diagnostic.notes)
-    json["notes"].push_back(located(note.location, note.message));
-  return json;
+Diagnostics check_shader(const il::Shader& shader, const Options& options) {
+  Diagnostics diagnostics = shader.diagnostics;
+  try {
+    if (has_errors(diagnostics))
+      return diagnostics;
+    lower_on_floats(shader, options.profile.chip);
+    std::ranges::copy(il::lint(shader), std::back_inserter(diagnostics));
+  } catch (const Error& error) {
+    diagnostics.push_back(error.diagnostic());
+  }
+  return diagnostics;
 }
 
 } // namespace
 
-int check(const Invocation& invocation) {
+int check(const RunRequest& request) {
   Json collected = Json::array();
   bool failed = false;
   const auto give = [&](const Diagnostics& diagnostics) {
     failed = failed || has_errors(diagnostics);
-    if (invocation.options.json)
-      std::ranges::transform(diagnostics, std::back_inserter(collected), as_json);
+    if (request.options.json)
+      std::ranges::transform(diagnostics, std::back_inserter(collected), to_json_object);
     else
       report_all(diagnostics);
   };
 
-  for (const std::filesystem::path& path : invocation.sources) {
+  for (const std::filesystem::path& path : request.sources) {
     try {
-      const Module module = load_module(path, invocation.options, /*lowers_all=*/true);
+      if (is_il_source(path)) {
+        give(check_shader(load_shader(path, "", request.options), request.options));
+        continue;
+      }
+      const Module module = load_module(path, request.options, /*lowers_all=*/true);
       give(module.diagnostics);
-      // Host code that needs more than this file is the C++ compiler's to judge.
-      if (!has_errors(module.diagnostics))
-        if (const HostCode host = check_host({&module, 1});
-            !host.needs_compiler && !host.needs_other_files)
-          give(host.diagnostics);
+      if (has_errors(module.diagnostics))
+        continue;
+      for (const auto& kernel : module.kernels)
+        give(typed::lint(*kernel));
+      give(check_host_code(module, path, request.options));
     } catch (const Error& error) {
       give({{.message = error.diagnostic().message, .hint = error.diagnostic().hint}});
     }
   }
 
-  if (invocation.options.json) {
+  if (request.options.json) {
     const Json report{{"format", "brooksim-check"}, {"version", 1}, {"diagnostics", collected}};
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
   }

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "gpu/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace brooksim::cli {

@@ -2,9 +2,10 @@
 
 #include "cli/commands.h"
 #include "cli/repro/report.h"
-#include "sdk/installation.h"
+#include "session/installation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

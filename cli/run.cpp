@@ -2,46 +2,42 @@
 
 #include "cli/commands.h"
 #include "cli/load.h"
+#include "cli/second_opinion.h"
 #include "interp/host/host.h"
-#include "sdk/native.h"
-#include "sdk/session.h"
+#include "sdk/native/native.h"
+#include "session/session.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace brooksim::cli {
 namespace {
 
-/// `reason` is why the interpreter declined, if it did. That matters when the compiler fails too.
-std::filesystem::path build(const Invocation& invocation, const Diagnostic* reason) {
-  const auto say_why = [&] {
-    if (reason)
-      report({Severity::Note, reason->location,
-              "the host code is compiled, since the interpreter stops here: " + reason->message});
-  };
-  if (invocation.options.explain)
-    say_why();
-  try {
-    return build_native(invocation.sources, invocation.options);
-  } catch (const Error&) {
-    if (!invocation.options.explain)
-      say_why();
-    throw;
-  }
-}
-
-int run_natively(const Invocation& invocation, const Diagnostic* reason = nullptr) {
-  Command command{.arguments = {build(invocation, reason)},
-                  .environment = {{"BROOKSIM_OPTIONS", invocation.options_text}}};
-  std::ranges::copy(invocation.arguments, std::back_inserter(command.arguments));
+int run_natively(const std::filesystem::path& executable, const RunRequest& request) {
+  Command command{.arguments = {executable},
+                  .environment = {{"BROOKSIM_OPTIONS", request.options_text}}};
+  std::ranges::copy(request.arguments, std::back_inserter(command.arguments));
   return run_native(command).status;
 }
 
-int interpret(const host::Program& program, const Invocation& invocation) {
-  std::vector<std::string> arguments{invocation.sources.front()};
-  std::ranges::copy(invocation.arguments, std::back_inserter(arguments));
-  Session session(invocation.options);
+/// For host code in which the interpreter has found errors.
+int compile_instead(const HostCode& host, const RunRequest& request) {
+  const SecondOpinion opinion = ask_compiler(host, request.sources, request.options);
+  if (!opinion.executable) {
+    relay(opinion.compiler_messages);
+    report_all(opinion.diagnostics);
+    return exit_status::stopped;
+  }
+  if (request.options.explain)
+    report(why_compiled(host));
+  return run_natively(*opinion.executable, request);
+}
+
+int interpret(const host::Program& program, const RunRequest& request) {
+  std::vector<std::string> arguments{request.sources.front()};
+  std::ranges::copy(request.arguments, std::back_inserter(arguments));
+  Session session(request.options);
   return session.conclude(
       [&] { return run_host(program, session.runtime(), arguments, session.host_position()); });
 }
@@ -61,20 +57,24 @@ int interpret(const host::Program& program, const Invocation& invocation) {
 
 } // namespace
 
-int run(const Invocation& invocation) {
-  if (invocation.kernel)
-    return call(invocation);
-  if (const auto other = std::ranges::find_if_not(invocation.sources, is_brook_source);
-      other != invocation.sources.end() && invocation.host == Host::Interpreted)
+int run(const RunRequest& request) {
+  if (request.kernel)
+    return call(request);
+  if (const auto il = std::ranges::find_if(request.sources, is_il_source);
+      il != request.sources.end())
+    throw Error(fmt::format("'{}' is a shader, and not a program", il->string()),
+                fmt::format("run it alone: brooksim call {} main", shell_word(il->string())));
+  if (const auto other = std::ranges::find_if_not(request.sources, is_brook_source);
+      other != request.sources.end() && request.host == Host::Interpreted)
     throw Error(fmt::format("--host interp runs only .br files, and not '{}'", other->string()),
                 "leave --host out");
-  if (invocation.host == Host::Native || !std::ranges::all_of(invocation.sources, is_brook_source))
-    return run_natively(invocation);
+  if (request.host == Host::Native || !std::ranges::all_of(request.sources, is_brook_source))
+    return run_natively(build_native(request.sources, request.options), request);
 
   std::vector<Module> modules;
   Diagnostics diagnostics;
-  for (const std::filesystem::path& path : invocation.sources) {
-    modules.push_back(load_module(path, invocation.options));
+  for (const std::filesystem::path& path : request.sources) {
+    modules.push_back(load_module(path, request.options));
     std::ranges::copy(modules.back().diagnostics, std::back_inserter(diagnostics));
   }
   if (has_errors(diagnostics)) {
@@ -85,13 +85,14 @@ int run(const Invocation& invocation) {
   const HostCode host = check_host(modules);
   if (!host.has_main)
     refuse_without_main(modules);
-  if (host.needs_compiler && invocation.host == Host::Auto)
-    return run_natively(
-        invocation, &*std::ranges::find(host.diagnostics, Severity::Error, &Diagnostic::severity));
   report_all(diagnostics);
-  if (!report_all(host.diagnostics))
-    return exit_status::stopped;
-  return interpret(*host.program, invocation);
+  if (has_errors(host.diagnostics) && request.host == Host::Auto)
+    return compile_instead(host, request);
+  if (report_all(host.diagnostics))
+    return interpret(*host.program, request);
+  if (host.first_unknown)
+    report({Severity::Note, {}, "C++, and C that the interpreter lacks, needs --host native"});
+  return exit_status::stopped;
 }
 
 } // namespace brooksim::cli

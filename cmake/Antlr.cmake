@@ -18,7 +18,8 @@ endif()
 if((runtime_is_new AND ANTLR_TOOL_VERSION VERSION_LESS 4.10) OR
    (NOT runtime_is_new AND ANTLR_TOOL_VERSION VERSION_GREATER_EQUAL 4.10))
   message(FATAL_ERROR "The ANTLR generator (${ANTLR_TOOL_VERSION}) and the runtime in "
-    "${ANTLR_INCLUDE} must both be older than 4.10, or both be 4.10 or newer.")
+    "${ANTLR_INCLUDE} must both be older than 4.10, or both be 4.10 or newer. "
+    "environment.yml has a pair that match.")
 endif()
 
 # antlr_parser(NAME GRAMMAR): a library with the grammar's parser. Its lexer is not used.
@@ -34,6 +35,6 @@ function(antlr_parser name grammar)
     VERBATIM)
   add_library(${name} STATIC ${folder}/${stem}Parser.cpp)
   target_include_directories(${name} SYSTEM PUBLIC ${folder} ${ANTLR_INCLUDE})
-  target_compile_options(${name} PRIVATE -fno-char8_t -w)
+  target_compile_options(${name} PRIVATE -fno-char8_t -fvisibility=hidden -w)
   target_link_libraries(${name} PUBLIC ${ANTLR_RUNTIME})
 endfunction()

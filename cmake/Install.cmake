@@ -1,10 +1,17 @@
-# `cmake --install`, and the Debian package that `cpack` makes of it. No installed file holds the
-# prefix, so an install can be moved. Layout.cmake installs the headers and the corpus.
+# `cmake --install`. No installed file holds the prefix, so an install can be moved. Layout.cmake
+# installs the headers and the corpus.
 
 include(CMakePackageConfigHelpers)
 
 install(TARGETS brooksim brcc brook EXPORT brooksim
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS aticalrt aticalcl EXPORT brooksim
+        LIBRARY DESTINATION lib INCLUDES DESTINATION include include/CAL)
+install(TARGETS simulator EXPORT brooksim LIBRARY DESTINATION ${private_libraries})
+
+# Otherwise CMake pads their search paths with empty entries, which mean the working directory.
+set_target_properties(brooksim brcc brook aticalrt aticalcl simulator
+                      PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
 # A debug build through AMD's Makefiles asks for these names.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/lib)
@@ -12,6 +19,12 @@ file(CREATE_LINK brcc ${PROJECT_BINARY_DIR}/bin/brcc_d SYMBOLIC)
 file(CREATE_LINK libbrook.so ${PROJECT_BINARY_DIR}/lib/libbrook_d.so SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/bin/brcc_d DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/lib/libbrook_d.so DESTINATION lib)
+
+# CAL's libraries had these names until 2009.
+foreach(part rt cl)
+  file(CREATE_LINK libatical${part}.so ${PROJECT_BINARY_DIR}/lib/libamdcal${part}.so SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/libamdcal${part}.so DESTINATION lib)
+endforeach()
 
 install(FILES README.md DESTINATION share/doc/brooksim)
 install(DIRECTORY docs DESTINATION share/doc/brooksim)
@@ -23,20 +36,7 @@ install(FILES sdk/package/brooksimConfig.cmake
               ${PROJECT_BINARY_DIR}/package/brooksimConfigVersion.cmake
         DESTINATION lib/cmake/brooksim)
 
-configure_file(sdk/package/brooksim.pc.in lib/pkgconfig/brooksim.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/brooksim.pc DESTINATION lib/pkgconfig)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The brooksim project")
-set(CPACK_PACKAGE_DESCRIPTION
-    "A simulator for Brook+ programs, with brcc, the headers and libbrook in place of AMD's SDK.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# No link records these: `brooksim run` starts the compiler, and `--engine gpu` loads OpenCL.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | clang")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-libopencl1, pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-include(CPack)
+foreach(package brooksim brooksim-cal)
+  configure_file(sdk/package/${package}.pc.in lib/pkgconfig/${package}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/${package}.pc DESTINATION lib/pkgconfig)
+endforeach()

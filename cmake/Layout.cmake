@@ -4,6 +4,11 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# Users' programs search `lib`, so what is not for them lies below it.
+set(private_libraries lib/brooksim)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../${private_libraries})
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for libraries that are not the system's
+
 # brooksim_ship(FOLDER PLACE): installs a source folder as PLACE, and links it into the build tree.
 function(brooksim_ship folder place)
   cmake_path(GET place PARENT_PATH parent)
@@ -13,5 +18,6 @@ function(brooksim_ship folder place)
 endfunction()
 
 brooksim_ship(sdk/include/brook include/brook)
+brooksim_ship(sdk/include/CAL include/CAL)
 brooksim_ship(corpus/forum share/brooksim/forum)
 brooksim_ship(corpus/examples share/brooksim/examples)

@@ -3,13 +3,16 @@ find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 
 brooksim_library(brooksim_gpu
   SOURCES
+    arguments.cpp
     device.cpp
     gpu_engine.cpp
+    listing.cpp
+    names.cpp
     opencl.cpp
     operations.cpp
+    probe.cpp
     queue.cpp
+    signature.cpp
     source.cpp
-    strides.cpp
-  USES brooksim_runtime
   PRIVATE ${CMAKE_DL_LIBS})
-target_include_directories(brooksim_gpu SYSTEM PUBLIC ${OPENCL_HEADERS})
+target_include_directories(brooksim_conventions SYSTEM INTERFACE ${OPENCL_HEADERS})

@@ -3,10 +3,9 @@
 
 #include "gpu/opencl.h"
 #include "gpu/source.h"
-#include "grammar/diagnostic.h"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -30,10 +29,14 @@ std::vector<Handle> list_all(List list, const char* name, cl_int none, Subject..
   return handles;
 }
 
-OpenClDevice examine(cl_platform_id platform, cl_device_id id) {
+OpenClDevice examine(const std::string& platform, cl_device_id id) {
   constexpr auto info = opencl::get_device_info;
   constexpr cl_device_fp_config ieee =
       CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  if (!ask<cl_bool>(info, id, CL_DEVICE_AVAILABLE))
+    throw Error("it is not available");
+  if (!ask<cl_bool>(info, id, CL_DEVICE_COMPILER_AVAILABLE))
+    throw Error("its driver has no compiler");
   const auto type = ask<cl_device_type>(info, id, CL_DEVICE_TYPE);
   return {
       .id = id,
@@ -41,16 +44,28 @@ OpenClDevice examine(cl_platform_id platform, cl_device_id id) {
               : type & CL_DEVICE_TYPE_GPU ? DeviceKind::Gpu
                                           : DeviceKind::Other,
       .name = ask<std::string>(info, id, CL_DEVICE_NAME),
-      .platform = ask<std::string>(opencl::get_platform_info, platform, CL_PLATFORM_NAME),
+      .platform = platform,
       .driver = ask<std::string>(info, id, CL_DRIVER_VERSION),
       .memory = ask<cl_ulong>(info, id, CL_DEVICE_GLOBAL_MEM_SIZE),
       .largest_buffer = ask<cl_ulong>(info, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
       .shared_memory = ask<cl_ulong>(info, id, CL_DEVICE_LOCAL_MEM_SIZE),
       .largest_group = ask<std::size_t>(info, id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+      .argument_bytes = ask<std::size_t>(info, id, CL_DEVICE_MAX_PARAMETER_SIZE),
       .has_doubles = ask<cl_uint>(info, id, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE) != 0,
       .has_ieee_floats =
           (ask<cl_device_fp_config>(info, id, CL_DEVICE_SINGLE_FP_CONFIG) & ieee) == ieee,
   };
+}
+
+void add_devices(cl_platform_id platform, std::vector<OpenClDevice>& devices) {
+  const auto name = ask<std::string>(opencl::get_platform_info, platform, CL_PLATFORM_NAME);
+  for (auto* id : list_all<cl_device_id>(opencl::get_devices, opencl::get_devices_name,
+                                         CL_DEVICE_NOT_FOUND, platform, CL_DEVICE_TYPE_ALL))
+    try {
+      devices.push_back(examine(name, id));
+    } catch (const Error& error) {
+      report_skipped(fmt::format("a device of the OpenCL platform '{}'", name), error);
+    }
 }
 
 constexpr const char* install_pocl =
@@ -66,10 +81,17 @@ std::vector<OpenClDevice> opencl_devices() {
     return devices;
   for (auto* platform : list_all<cl_platform_id>(opencl::get_platforms, opencl::get_platforms_name,
                                                  CL_PLATFORM_NOT_FOUND_KHR))
-    for (auto* id : list_all<cl_device_id>(opencl::get_devices, opencl::get_devices_name,
-                                           CL_DEVICE_NOT_FOUND, platform, CL_DEVICE_TYPE_ALL))
-      devices.push_back(examine(platform, id));
+    try {
+      add_devices(platform, devices);
+    } catch (const Error& error) {
+      report_skipped("an OpenCL platform", error);
+    }
   return devices;
+}
+
+void report_skipped(std::string_view what, const Error& error) {
+  report(Diagnostic{.severity = Severity::Warning,
+                    .message = fmt::format("skipping {}: {}", what, error.diagnostic().message)});
 }
 
 std::string to_string(const OpenClDevice& device) {

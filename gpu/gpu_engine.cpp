@@ -1,8 +1,11 @@
 // The Engine interface over an OpenCL queue. Buffers stay on the device, packed as on the host.
 #include "gpu/gpu_engine.h"
 
-#include "gpu/queue.h"
+#include "gpu/arguments.h"
+#include "gpu/probe.h"
 #include "gpu/source.h"
+
+#include <algorithm>
 
 namespace brooksim {
 namespace {
@@ -37,6 +40,7 @@ struct DeviceBuffer : Buffer {
 struct DeviceKernel : Executable {
   core::Kernel kernel;
   std::vector<core::Memory> claimed;
+  opencl::Signature signature;
   Owned<cl_kernel> claim, run;
 };
 
@@ -46,12 +50,26 @@ cl_mem memory_of(const Buffer& buffer) {
 
 opencl::Range to_range(const Extent& extent) { return {extent[0], extent[1], extent[2]}; }
 
-class GpuEngine : public Engine {
+class GpuEngine final : public Engine {
 public:
   GpuEngine(const OpenClDevice& device, Arithmetic arithmetic)
-      : queue_(device), arithmetic_(arithmetic) {}
+      : queue_(device), numerics_(arithmetic) {
+    // A CPU's compiler makes minimums of selects, and calls a library, in ways that no probe can
+    // cover.
+    if (arithmetic != Arithmetic::R700 || device.kind != DeviceKind::Gpu)
+      return;
+    numerics_.device_flushes = true; // The probe is compiled as any kernel would then be.
+    try {
+      numerics_.device_flushes = !opencl::probe_flushing(*this);
+    } catch (const Error&) { // What ails the device is better said of the user's own kernel.
+      numerics_.device_flushes = false;
+    }
+  }
 
-  std::string describe() const override { return "OpenCL on " + to_string(queue_.device()); }
+  std::string describe() const override {
+    return "OpenCL on " + to_string(queue_.device()) +
+           (numerics_.device_flushes ? ", which flushes denormals itself" : "");
+  }
 
   std::unique_ptr<Buffer> allocate(Numeric format, Extent extent) override {
     return std::make_unique<DeviceBuffer>(format, extent, queue_);
@@ -85,15 +103,17 @@ public:
 
   std::unique_ptr<Executable> compile(const core::Kernel& kernel) override {
     require_kernel(queue_.device(), kernel);
+    const Arithmetic arithmetic = numerics_.arithmetic;
     auto result = std::make_unique<DeviceKernel>();
-    result->kernel = kernel.is_reduction ? fold_blocks(kernel) : kernel;
-    // simplify() folds constants as an R700 would, so under Native it is left to the driver.
-    if (arithmetic_ == Arithmetic::R700)
-      result->kernel = defer_canonicalization(simplify(expand_intrinsics(result->kernel)));
-    result->claimed = opencl::claimed_memories(result->kernel, arithmetic_);
+    result->kernel = opencl::prepare(kernel, arithmetic);
+    result->claimed = opencl::claimed_memories(result->kernel, arithmetic);
+    result->signature =
+        opencl::signature_of(result->kernel, arithmetic, queue_.device().argument_bytes);
 
     // A kernel keeps its program alive.
-    const auto program = queue_.build(opencl::to_source(result->kernel, arithmetic_), arithmetic_);
+    const auto program = queue_.build(
+        opencl::to_source(result->kernel, numerics_, result->signature, {kernel, result->kernel}),
+        numerics_);
     result->run.reset(opencl::create_kernel(program.get(), "run"));
     if (!result->claimed.empty())
       result->claim.reset(opencl::create_kernel(program.get(), "claim"));
@@ -116,10 +136,12 @@ public:
     const std::size_t group_size = executable.kernel.group_size;
     const opencl::Range range = group_size > 0 ? opencl::Range{launch.groups * group_size, 1, 1}
                                                : to_range(launch.domain.extent);
-    const std::vector<std::uint32_t> words = opencl::launch_words(executable.kernel, launch);
+    opencl::Arguments arguments(queue_, executable.signature, buffers,
+                                opencl::launch_words(executable.kernel, launch));
     if (executable.claim)
-      queue_.run(executable.claim.get(), buffers, words, range, group_size);
-    queue_.run(executable.run.get(), buffers, words, range, group_size);
+      queue_.run(executable.claim.get(), arguments.buffers(), arguments.words(), range, group_size);
+    queue_.run(executable.run.get(), arguments.buffers(), arguments.words(), range, group_size);
+    arguments.copy_back();
   }
 
   void reduce(const Reduction& reduction) override {
@@ -128,17 +150,28 @@ public:
 
 private:
   opencl::Queue queue_;
-  Arithmetic arithmetic_;
+  opencl::Numerics numerics_;
   Owned<cl_kernel> copy_box_; ///< Built when it is first needed.
 };
 
 } // namespace
 
 std::unique_ptr<Engine> make_gpu_engine(std::string_view device, Arithmetic arithmetic) {
-  const std::vector<OpenClDevice> devices = opencl_devices();
-  const OpenClDevice& chosen = choose_device(devices, device);
-  require_arithmetic(chosen, arithmetic);
-  return std::make_unique<GpuEngine>(chosen, arithmetic);
+  std::vector<OpenClDevice> devices = opencl_devices();
+  for (;;) {
+    const OpenClDevice chosen = choose_device(devices, device);
+    try {
+      require_arithmetic(chosen, arithmetic);
+      return std::make_unique<GpuEngine>(chosen, arithmetic);
+    } catch (const Error& error) {
+      // A number means one device, but a kind means the first of that kind that works.
+      std::erase_if(devices, [&](const OpenClDevice& other) { return other.id == chosen.id; });
+      if ((device != "gpu" && device != "cpu") ||
+          std::ranges::count(devices, chosen.kind, &OpenClDevice::kind) == 0)
+        throw;
+      report_skipped(chosen.name, error);
+    }
+  }
 }
 
 } // namespace brooksim

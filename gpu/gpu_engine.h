@@ -4,8 +4,8 @@
 // nothing else.
 #pragma once
 
-#include "sim/model/passes.h"
-#include "sim/runtime/engine.h"
+#include "sim/chip/arithmetic.h"
+#include "sim/device/engine.h"
 
 namespace brooksim {
 

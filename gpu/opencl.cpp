@@ -1,20 +1,26 @@
 // Finds the OpenCL library, and puts its status codes into words.
 #include "gpu/opencl.h"
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 namespace brooksim::opencl {
 namespace {
 
 constexpr const char* library_name = "libOpenCL.so.1";
 
-/// Never closed: drivers leave threads running.
-void* library() {
-  static void* const handle = dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
-  return handle;
+struct Library {
+  void* handle =
+      dlopen(library_name, RTLD_NOW | RTLD_LOCAL); ///< Never closed: drivers leave threads running.
+  pid_t process = getpid();
+};
+
+const Library& library() {
+  static const Library loaded;
+  return loaded;
 }
 
 std::string_view cause(cl_int status) {
@@ -35,10 +41,18 @@ std::string_view cause(cl_int status) {
 
 } // namespace
 
-bool is_installed() { return library() != nullptr; }
+bool is_installed() { return library().handle != nullptr; }
+
+bool is_inherited() { return library().process != getpid(); }
+
+void refuse_if_inherited() {
+  if (is_inherited())
+    throw Error("a forked process cannot use the gpu engine: OpenCL stays with its parent",
+                "call exec after fork, or use '--engine sim'");
+}
 
 void* find_function(const char* name) {
-  void* function = is_installed() ? dlsym(library(), name) : nullptr;
+  void* function = is_installed() ? dlsym(library().handle, name) : nullptr;
   if (!function)
     throw Error(fmt::format("cannot find {} in {}", name, library_name), "install OpenCL 1.2");
   return function;

@@ -16,24 +16,30 @@ namespace brooksim::opencl {
 /// Whether the library is there. If not, calling any function below throws Error.
 bool is_installed();
 
+/// Whether this process was forked after the library was loaded. It then has the driver's state
+/// without its threads, and would wait for them for ever, so any function below throws Error.
+bool is_inherited();
+void refuse_if_inherited();
+
 void* find_function(const char* name);
 
 /// Throws Error, naming the function and the cause, unless `status` is success.
 void check(cl_int status, const char* function);
 
 /// An OpenCL function, found when it is first called.
-template <class Signature, const char* Name>
+template <class Type, const char* Name>
 struct Function {
   /// For the few callers that expect certain failures.
-  static Signature* unchecked() {
-    static auto* const pointer = reinterpret_cast<Signature*>(find_function(Name));
+  static Type* unchecked() {
+    refuse_if_inherited();
+    static auto* const pointer = reinterpret_cast<Type*>(find_function(Name));
     return pointer;
   }
 
   /// A function that creates an object reports through its last parameter, which is left out here.
   template <class... Arguments>
   auto operator()(Arguments... arguments) const {
-    if constexpr (std::is_invocable_v<Signature, Arguments...>) {
+    if constexpr (std::is_invocable_v<Type, Arguments...>) {
       // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): OpenCL takes any `void*`
       check(unchecked()(arguments...), Name);
     } else {
@@ -60,6 +66,7 @@ BROOKSIM_OPENCL(release_queue, clReleaseCommandQueue);
 BROOKSIM_OPENCL(finish, clFinish);
 BROOKSIM_OPENCL(create_buffer, clCreateBuffer);
 BROOKSIM_OPENCL(release_buffer, clReleaseMemObject);
+BROOKSIM_OPENCL(get_buffer_info, clGetMemObjectInfo);
 BROOKSIM_OPENCL(fill_buffer, clEnqueueFillBuffer);
 BROOKSIM_OPENCL(write_buffer, clEnqueueWriteBuffer);
 BROOKSIM_OPENCL(read_buffer, clEnqueueReadBuffer);
@@ -76,13 +83,20 @@ BROOKSIM_OPENCL(run_kernel, clEnqueueNDRangeKernel);
 
 #undef BROOKSIM_OPENCL
 
-/// A destructor has nobody to tell of a failure, so releases are the one thing not checked.
+/// For destructors, which have nobody to tell of a failure. What a forked process inherited is its
+/// parent's, and is left alone.
+template <class Call, class Handle>
+void clean_up(Call call, Handle handle) {
+  if (!is_inherited())
+    call.unchecked()(handle);
+}
+
 struct Release {
-  void operator()(cl_context context) const { release_context.unchecked()(context); }
-  void operator()(cl_command_queue queue) const { release_queue.unchecked()(queue); }
-  void operator()(cl_mem memory) const { release_buffer.unchecked()(memory); }
-  void operator()(cl_program program) const { release_program.unchecked()(program); }
-  void operator()(cl_kernel kernel) const { release_kernel.unchecked()(kernel); }
+  void operator()(cl_context context) const { clean_up(release_context, context); }
+  void operator()(cl_command_queue queue) const { clean_up(release_queue, queue); }
+  void operator()(cl_mem memory) const { clean_up(release_buffer, memory); }
+  void operator()(cl_program program) const { clean_up(release_program, program); }
+  void operator()(cl_kernel kernel) const { clean_up(release_kernel, kernel); }
 };
 
 template <class Handle>

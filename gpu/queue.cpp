@@ -1,10 +1,12 @@
 // The OpenCL calls behind a Queue.
 #include "gpu/queue.h"
 
-#include "grammar/diagnostic.h"
-#include "sim/runtime/shape.h"
+#include "gpu/source.h"
 
-#include <fmt/core.h>
+#include "base/diagnostic.h"
+#include "base/geometry.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,7 +25,7 @@ Queue::Queue(OpenClDevice device)
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a library that made a queue has clFinish
-Queue::~Queue() { opencl::finish.unchecked()(queue_.get()); }
+Queue::~Queue() { clean_up(opencl::finish, queue_.get()); }
 
 Owned<cl_mem> Queue::allocate(std::size_t bytes) {
   const cl_uint4 zeros{};
@@ -47,19 +49,20 @@ void Queue::read(cl_mem from, std::span<std::byte> to) {
   read_buffer(queue_.get(), from, CL_TRUE, 0, to.size(), to.data(), 0, nullptr, nullptr);
 }
 
-void Queue::copy(cl_mem from, cl_mem to, std::size_t bytes) {
-  copy_buffer(queue_.get(), from, to, 0, 0, bytes, 0, nullptr, nullptr);
+void Queue::copy(cl_mem from, cl_mem to, std::size_t bytes, std::size_t from_offset,
+                 std::size_t to_offset) {
+  copy_buffer(queue_.get(), from, to, from_offset, to_offset, bytes, 0, nullptr, nullptr);
 }
 
-Owned<cl_program> Queue::build(const std::string& source, Arithmetic arithmetic) {
+Owned<cl_program> Queue::build(const std::string& source, Numerics numerics) {
   const char* text = source.c_str();
   Owned<cl_program> program(create_program(context_.get(), 1, &text, nullptr));
-  // Without -w, some drivers print their warnings on the program's stderr.
-  const char* options = arithmetic == Arithmetic::R700
-                            ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                            : "-cl-std=CL1.2 -w";
+  std::string options = build_options(numerics);
+  // The optimiser of PoCL 6.0 aborts on some kernels, and moves code across the barriers of others.
+  if (device_.platform == "Portable Computing Language" && device_.driver.starts_with("6.0"))
+    options += " -cl-opt-disable";
   const cl_int status =
-      build_program.unchecked()(program.get(), 1, &device_.id, options, nullptr, nullptr);
+      build_program.unchecked()(program.get(), 1, &device_.id, options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE)
     throw Error(fmt::format(
         "the OpenCL compiler of {} failed:\n{}", device_.name,
@@ -68,13 +71,24 @@ Owned<cl_program> Queue::build(const std::string& source, Arithmetic arithmetic)
   return program;
 }
 
-/// Only two shapes are used, because PoCL compiles a kernel anew for each.
+/// PoCL compiles a kernel anew for each shape, so most ranges get one of two. Only a range so thin
+/// that those would mostly lie outside it gets a shape of its own.
 Range Queue::group_shape(cl_kernel kernel, const Range& range) const {
   const std::size_t items = std::min<std::size_t>(
       256, ask<std::size_t>(get_kernel_info, kernel, device_.id, CL_KERNEL_WORK_GROUP_SIZE));
   const bool flat = range[1] == 1;
   const std::size_t width = std::min({flat ? items : 32, items, largest_shape_[0]});
-  return {width, flat ? 1 : std::min(items / width, largest_shape_[1]), 1};
+  Range shape{width, flat ? 1 : std::min(items / width, largest_shape_[1]), 1};
+
+  constexpr std::size_t negligible = 4096; // Idle work-items. An estimate: 16 whole groups.
+  const std::size_t wanted = range[0] * range[1] * range[2];
+  const std::size_t launched =
+      round_up(range[0], shape[0]) * round_up(range[1], shape[1]) * range[2];
+  if (launched <= std::max(2 * wanted, negligible))
+    return shape;
+  for (std::size_t axis = 0, left = items; axis < shape.size(); left /= shape[axis++])
+    shape[axis] = std::min({range[axis], left, largest_shape_[axis]});
+  return shape;
 }
 
 void Queue::run(cl_kernel kernel, std::span<const cl_mem> buffers,
@@ -84,7 +98,8 @@ void Queue::run(cl_kernel kernel, std::span<const cl_mem> buffers,
   cl_uint position = 0;
   for (const cl_mem& buffer : buffers)
     set_argument(kernel, position++, sizeof(cl_mem), static_cast<const void*>(&buffer));
-  set_argument(kernel, position, words.size_bytes(), words.data());
+  if (!words.empty())
+    set_argument(kernel, position, words.size_bytes(), words.data());
 
   const Range group = group_size > 0 ? Range{group_size, 1, 1} : group_shape(kernel, range);
   std::ranges::transform(range, group, range.begin(), round_up);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gpu/device.h"
+#include "gpu/numerics.h"
 #include "gpu/opencl.h"
 
 namespace brooksim::opencl {
@@ -23,13 +24,14 @@ public:
   Owned<cl_mem> allocate(std::size_t bytes);
   void write(std::span<const std::byte> from, cl_mem to);
   void read(cl_mem from, std::span<std::byte> to);
-  void copy(cl_mem from, cl_mem to, std::size_t bytes);
+  void copy(cl_mem from, cl_mem to, std::size_t bytes, std::size_t from_offset = 0,
+            std::size_t to_offset = 0);
 
   /// Throws Error with the compiler's log.
-  Owned<cl_program> build(const std::string& source, Arithmetic arithmetic);
+  Owned<cl_program> build(const std::string& source, Numerics numerics);
 
-  /// The kernel takes `buffers`, then `words` by value. `range` is rounded up to whole groups, of
-  /// `group_size` or, for 0, of a shape that suits the device.
+  /// The kernel takes `buffers`, then any `words` by value. `range` is rounded up to whole groups,
+  /// of `group_size` or, for 0, of a shape that suits the device.
   void run(cl_kernel kernel, std::span<const cl_mem> buffers, std::span<const std::uint32_t> words,
            Range range, std::size_t group_size = 0);
 

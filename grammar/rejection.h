@@ -1,7 +1,7 @@
 // How a stage of the front end abandons what it is working on: a file, a kernel or a statement.
 #pragma once
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace brooksim {
 
@@ -14,11 +14,18 @@ struct Rejection {
   throw Rejection{{Severity::Error, location, std::move(message), std::move(hint)}};
 }
 
+/// For what only a profile other than the default refuses.
+inline Offer without_sdk(std::string_view option = "--sdk") {
+  return {"--sdk default", std::string(", or leave out ").append(option)};
+}
+
 /// `message` says what AMD's compiler did: "crashes on ...".
 inline Diagnostic refusal_under_1_4(Location location, std::string_view message,
                                     std::string_view remedy) {
-  return {Severity::Error, location, std::string("AMD's compiler ").append(message),
-          std::string(remedy).append(", or leave out --sdk 1.4")};
+  return {.location = location,
+          .message = std::string("AMD's compiler ").append(message),
+          .hint = std::string(remedy),
+          .offer = without_sdk("--sdk 1.4")};
 }
 
 } // namespace brooksim

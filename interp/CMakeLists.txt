@@ -1,3 +1,2 @@
 add_subdirectory(host)
 add_subdirectory(kernel)
-add_subdirectory(sanitize)

@@ -1,6 +1,6 @@
 #include "sdk/host_sources.h"
 
-#include "grammar/module.h"
+#include "grammar/brook/module.h"
 
 namespace brooksim {
 namespace {

@@ -1,7 +1,7 @@
 // The sources of compiled host code, read only so that reports can quote them.
 #pragma once
 
-#include "grammar/source.h"
+#include "base/source.h"
 
 #include <map>
 

@@ -3,6 +3,7 @@
 #include "cli/load.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -24,7 +25,7 @@ std::optional<Shape> declared_shape(const typed::Variable& parameter) {
 
 class Planner {
 public:
-  Planner(const Module& module, const typed::Kernel& kernel) : module_(module), kernel_(kernel) {}
+  Planner(const std::string& path, const typed::Kernel& kernel) : path_(path), kernel_(kernel) {}
 
   std::vector<PlannedArgument> plan(const std::vector<std::string>& assignments) {
     for (const std::string& assignment : assignments)
@@ -34,7 +35,7 @@ public:
     std::vector<PlannedArgument> arguments;
     arguments.reserve(kernel_.parameters.size());
     for (const auto& parameter : kernel_.parameters)
-      arguments.push_back({parameter.get(), Row(parameter->type)});
+      arguments.push_back({parameter.get(), Row(parameter->stored_type())});
     // Those with a shape of their own come first, since they lend it to the rest.
     for (const bool borrows : {false, true})
       for (std::size_t i = 0; i < arguments.size(); ++i)
@@ -115,8 +116,7 @@ private:
 
   /// A command that runs: what was given, and something likely for the rest.
   std::string example() const {
-    std::string command =
-        "brooksim call " + shell_word(module_.files.front()->path) + " " + kernel_.name;
+    std::string command = "brooksim call " + shell_word(path_) + " " + kernel_.name;
     for (const auto& parameter : kernel_.parameters) {
       static constexpr std::array shapes{"8x8", "64", "8x8", "4x4x4", "2x2x2x2"};
       const std::string shape = shapes.at(parameter->dimensions.size());
@@ -137,7 +137,7 @@ private:
                            .notes = {{{}, "the kernel is " + signature(kernel_)}}});
   }
 
-  const Module& module_;
+  const std::string& path_;
   const typed::Kernel& kernel_;
   std::map<std::string, std::string> values_;
   std::optional<Shape> stream_shape_,
@@ -151,24 +151,9 @@ bool is_output(const typed::Variable& parameter) {
          parameter.role == Role::Reduce;
 }
 
-const typed::Kernel& find_kernel(const Module& module, const std::string& name) {
-  const auto kernel = std::ranges::find(module.kernels, name, &typed::Kernel::name);
-  if (kernel != module.kernels.end() && is_launchable(**kernel))
-    return **kernel;
-  const std::string& path = module.files.front()->path;
-  throw Error(Diagnostic{
-      .message =
-          name.empty() ? "name the kernel to call"
-          : kernel == module.kernels.end()
-              ? fmt::format("'{}' has no kernel '{}'", path, name)
-              : fmt::format("'{}' has no output stream: only another kernel can call it", name),
-      .hint = fmt::format("`brooksim call {} KERNEL` shows what to give it", shell_word(path)),
-      .notes = list_kernels(module)});
-}
-
-std::vector<PlannedArgument> plan_call(const Module& module, const typed::Kernel& kernel,
+std::vector<PlannedArgument> plan_call(const std::string& path, const typed::Kernel& kernel,
                                        const std::vector<std::string>& assignments) {
-  return Planner(module, kernel).plan(assignments);
+  return Planner(path, kernel).plan(assignments);
 }
 
 } // namespace brooksim::cli

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/call/value.h"
-#include "grammar/module.h"
+#include "grammar/brook/module.h"
 
 namespace brooksim::cli {
 
@@ -15,12 +15,9 @@ struct PlannedArgument {
 
 bool is_output(const typed::Variable& parameter);
 
-/// Throws Error, listing the kernels, if the module has no such kernel that a host can launch.
-const typed::Kernel& find_kernel(const Module& module, const std::string& name);
-
 /// One for each parameter, with the inputs loaded. Throws Error; if values are missing, with the
 /// kernel's signature and a command to copy.
-std::vector<PlannedArgument> plan_call(const Module& module, const typed::Kernel& kernel,
+std::vector<PlannedArgument> plan_call(const std::string& path, const typed::Kernel& kernel,
                                        const std::vector<std::string>& assignments);
 
 } // namespace brooksim::cli

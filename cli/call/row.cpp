@@ -1,8 +1,8 @@
 #include "cli/call/row.h"
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace brooksim::cli {
 

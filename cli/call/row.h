@@ -1,7 +1,8 @@
 // A stream's element as a row of numbers: a vector's components, or a struct's fields end to end.
 #pragma once
 
-#include "inspect/number_array.h"
+#include "sim/runtime/stream_info.h"
+#include "tools/formats/number_array.h"
 
 namespace brooksim::cli {
 

@@ -1,11 +1,12 @@
 #include "cli/call/value.h"
 
-#include "grammar/diagnostic.h"
-#include "grammar/files.h"
-#include "inspect/npy.h"
-#include "sim/model/profile.h"
+#include "base/diagnostic.h"
+#include "base/files.h"
+#include "sim/lower/profile.h"
+#include "tools/formats/npy.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -34,8 +35,13 @@ std::optional<Integer> whole_number(const std::string& text) {
                                                                   : std::nullopt;
 }
 
+struct Written {
+  double value;
+  bool is_hexadecimal = false;
+};
+
 /// As C writes it: hexadecimal, `inf` and the suffixes `f` and `u` too.
-double number(const std::string& text) {
+Written number(const std::string& text) {
   char* end = nullptr;
   const double value = std::strtod(text.c_str(), &end);
   const std::string_view suffix = end;
@@ -43,7 +49,7 @@ double number(const std::string& text) {
     throw Error(fmt::format("'{}' is not a number, an .npy file or a generator", text),
                 "write 1,2,3 or a.npy, or one of random, iota, zeros, ones and fill:NUMBER, "
                 "followed by a shape such as :256x256");
-  return value;
+  return {value, text.starts_with("0x") || text.starts_with("0X")};
 }
 
 Shape checked(const std::vector<std::size_t>& sizes) {
@@ -65,8 +71,14 @@ std::optional<Shape> parse_shape(const std::string& text) {
   return checked(sizes);
 }
 
-void set(NumberArray& array, std::size_t i, double value, const Row& row) {
-  require_fit(row.columns[i % row.columns.size()].scalar, value);
+/// In hexadecimal, a signed integer may be given by its bits.
+void set(NumberArray& array, std::size_t i, Written number, const Row& row) {
+  const Scalar scalar = row.columns[i % row.columns.size()].scalar;
+  const double count = std::ldexp(1, static_cast<int>(8 * size_of(scalar)));
+  const bool has_sign_bit = number.is_hexadecimal && is_integer(scalar) && !is_unsigned(scalar) &&
+                            number.value >= count / 2 && number.value < count;
+  const double value = has_sign_bit ? number.value - count : number.value;
+  require_fit(scalar, value);
   array.set(i, value);
 }
 
@@ -108,7 +120,7 @@ Contents generate(std::vector<std::string> parts, const Row& row, std::optional<
     throw Error(fmt::format("the seed '{}' is not a whole number", parts[at + 1]));
 
   std::mt19937_64 generator(whole_number<std::uint64_t>(parts[at + 1]).value_or(seed));
-  const double fill = name == "fill" ? number(parts[1]) : name == "ones" ? 1 : 0;
+  const Written fill = name == "fill" ? number(parts[1]) : Written{name == "ones" ? 1.0 : 0.0};
   const bool is_random = name == "random";
   const bool counts = name == "iota";
   NumberArray array(row.scalar, *shape, row.columns.size());
@@ -119,8 +131,8 @@ Contents generate(std::vector<std::string> parts, const Row& row, std::optional<
                                    ? array.count()
                                    : 1U << (8 * size_of(scalar) - (is_unsigned(scalar) ? 0 : 1));
     set(array, i,
-        is_random ? random_number(generator, scalar)
-        : counts  ? static_cast<double>(i % period)
+        is_random ? Written{random_number(generator, scalar)}
+        : counts  ? Written{static_cast<double>(i % period)}
                   : fill,
         row);
   }
@@ -130,7 +142,7 @@ Contents generate(std::vector<std::string> parts, const Row& row, std::optional<
 // Literals: 1,2,3 or 1,2/3,4 by rows, or [[1,2],[3,4]] to any depth.
 
 /// Takes one list or number from the front of `text`, and returns its shape.
-std::vector<std::size_t> take_literal(std::string_view& text, std::vector<double>& numbers,
+std::vector<std::size_t> take_literal(std::string_view& text, std::vector<Written>& numbers,
                                       unsigned depth) {
   if (!text.starts_with('[') || depth > Shape::max_rank) {
     const std::size_t end = std::min(text.find_first_of(",]"), text.size());
@@ -161,7 +173,7 @@ NumberArray parse_literal(std::string text, const Row& row) {
     const std::vector<std::string> rows = split(text, '/');
     text = rows.size() == 1 ? "[" + text + "]" : fmt::format("[[{}]]", fmt::join(rows, "],["));
   }
-  std::vector<double> numbers;
+  std::vector<Written> numbers;
   std::string_view rest = text;
   std::vector<std::size_t> axes = take_literal(rest, numbers, 0);
   if (!rest.empty())
@@ -210,6 +222,12 @@ Contents read_input(std::string_view value, const Row& row, const std::optional<
   if (value.ends_with(".npy") || value.ends_with(".npz"))
     return contents_of(parse_npy(read_file(value), row.scalar, value), row);
   return contents_of(parse_literal(std::string(value), row), row);
+}
+
+bool is_destination(std::string_view value) {
+  const std::string first = split(value, ':')[0];
+  return first == "-" || first.ends_with(".npy") || first.ends_with(".png") ||
+         first.find_first_not_of("0123456789x") == std::string::npos;
 }
 
 Destination parse_output(std::string_view value) {

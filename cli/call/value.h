@@ -25,6 +25,9 @@ struct Destination {
   std::optional<Shape> shape;
 };
 
+/// Whether the value is a shape, a file or both, and so not numbers.
+bool is_destination(std::string_view value);
+
 Destination parse_output(std::string_view value);
 
 } // namespace brooksim::cli

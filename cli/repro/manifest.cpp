@@ -1,13 +1,15 @@
 #include "cli/repro/manifest.h"
 
-#include "grammar/diagnostic.h"
-#include "grammar/files.h"
+#include "base/diagnostic.h"
+#include "base/files.h"
+#include "session/options.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <iomanip>
+#include <map>
 #include <sstream>
 
 namespace brooksim::repro {
@@ -29,7 +31,7 @@ public:
     for (const auto& [key, value] : table)
       if (std::ranges::count(keys, key.str()) == 0)
         throw Error(locate(file, key.source()), fmt::format("unknown key '{}'", key.str()),
-                    fmt::format("the keys here are {}", fmt::join(keys, ", ")));
+                    fmt::format("the keys here are {}", fmt::join(keys.begin(), keys.end(), ", ")));
   }
 
   /// Points at the key's value, or at the table if it has no such key.
@@ -95,22 +97,43 @@ private:
   const toml::table& table_;
 };
 
-/// White space parts the words, and a word may stand in double quotes. No shell sees them.
-std::vector<std::string> split_words(const std::string& text) {
-  std::vector<std::string> words;
-  std::istringstream stream(text);
-  for (std::string word; stream >> std::quoted(word);)
-    words.push_back(word);
+/// Removes each `--quirk` and `--no-quirk` from `words`. Returns the option that each name had.
+std::multimap<std::string, std::string> take_quirks(std::vector<std::string>& words) {
+  std::multimap<std::string, std::string> options;
+  for (auto word = words.begin(); word != words.end() && *word != "--";) {
+    const std::size_t equals = word->find('=');
+    const std::string option = word->substr(0, equals);
+    const int length = equals == std::string::npos ? 2 : 1;
+    if ((option != "--quirk" && option != "--no-quirk") || words.end() - word < length) {
+      ++word;
+      continue;
+    }
+    std::istringstream names(length == 2 ? word[1] : word->substr(equals + 1));
+    for (std::string name; std::getline(names, name, ',');)
+      options.emplace(name, option);
+    word = words.erase(word, word + length);
+  }
+  return options;
+}
+
+/// The profile's words, to stand before a command's own, which so win. But a command line may not
+/// switch a quirk both ways, so those that the command names are left out.
+std::vector<std::string> options_before(std::vector<std::string> command,
+                                        const std::string& profile) {
+  std::vector<std::string> words = split_options(profile);
+  const auto overruled = take_quirks(command);
+  for (const auto& [name, option] : take_quirks(words))
+    if (!overruled.contains(name))
+      words.insert(words.end(), {option, name});
   return words;
 }
 
 Step read_step(const Table& table, const std::string& profile) {
-  Step step{split_words(table.require<std::string>("command"))};
+  Step step{split_options(table.require<std::string>("command"))};
   const std::string name = step.words.empty() ? "" : step.words.front();
-  if (name != "run" && name != "check" && name != "call")
-    table.refuse("command", "must start with run, check or call");
-  // The step's own options come later, so they win.
-  const std::vector<std::string> options = split_words(profile);
+  if (name != "run" && name != "check" && name != "call" && name != "analyze")
+    table.refuse("command", "must start with run, check, call or analyze");
+  const std::vector<std::string> options = options_before(step.words, profile);
   step.words.insert(step.words.begin() + 1, options.begin(), options.end());
 
   for (const std::int64_t address : table.list<std::int64_t>("fitted_addresses")) {
@@ -118,6 +141,18 @@ Step read_step(const Table& table, const std::string& profile) {
       table.refuse("fitted_addresses", "holds a negative address");
     step.fitted_addresses.push_back(address);
   }
+  return step;
+}
+
+std::optional<Step> read_input(const Table& table, const std::string& profile) {
+  const std::optional<std::string> command = table.find<std::string>("input_from");
+  if (!command)
+    return std::nullopt;
+  Step step{split_options(*command)};
+  if (step.words.empty() || step.words.front() != "show")
+    table.refuse("input_from", "must start with show");
+  const std::vector<std::string> options = options_before(step.words, profile);
+  step.words.insert(step.words.begin() + 1, options.begin(), options.end());
   return step;
 }
 
@@ -136,6 +171,8 @@ std::set<std::uint32_t> read_unexplained_lines(const Table& table, const std::st
 
 Run read_run(const Table& table, const std::string& profile) {
   Run run{.title = table.require<std::string>("title"),
+          .answer = table.find<std::string>("answer").value_or(""),
+          .input = read_input(table, profile),
           .step = read_step(table, profile),
           .is_reported = table.find<bool>("reported").value_or(false),
           .output = table.find<std::string>("output"),
@@ -160,10 +197,13 @@ Run read_run(const Table& table, const std::string& profile) {
 std::vector<Run> read_runs(const Table& manifest, std::string_view key,
                            const std::string& profile) {
   std::vector<Run> runs;
-  for (const Table& table :
-       manifest.tables(key, {"title", "command", "fitted_addresses", "earlier", "reported", "exit",
-                             "output", "unexplained_lines", "messages"}))
+  for (const Table& table : manifest.tables(key, {"title", "answer", "command", "input_from",
+                                                  "fitted_addresses", "earlier", "reported", "exit",
+                                                  "output", "unexplained_lines", "messages"})) {
     runs.push_back(read_run(table, profile));
+    if (runs.back().answer.empty() == (key == "question"))
+      table.refuse("answer", key == "question" ? "is missing" : "belongs in a [[question]]");
+  }
   return runs;
 }
 
@@ -189,7 +229,7 @@ Case read_case(const std::filesystem::path& folder) {
 
   const Table manifest(file, root,
                        {"version", "title", "source", "profile", "observation", "cause", "inferred",
-                        "fix", "run", "fixed"});
+                        "fix", "run", "fixed", "question"});
   const auto optional_text = [&](std::string_view key) {
     return manifest.find<std::string>(key).value_or("");
   };
@@ -204,7 +244,8 @@ Case read_case(const std::filesystem::path& folder) {
               .inferred = optional_text("inferred"),
               .fix = optional_text("fix"),
               .runs = read_runs(manifest, "run", profile),
-              .fixed = read_runs(manifest, "fixed", profile)};
+              .fixed = read_runs(manifest, "fixed", profile),
+              .questions = read_runs(manifest, "question", profile)};
   if (result.runs.empty())
     manifest.refuse("run", "is missing", "add a [[run]] table, with a title, command and output");
   return result;

@@ -22,6 +22,8 @@ struct Step {
 /// A step, and what it must give.
 struct Run {
   std::string title;
+  std::string answer;        ///< If the title is a question.
+  std::optional<Step> input; ///< What it prints is the step's stdin.
   std::vector<Step> earlier; ///< These run first, and leave their data in video memory.
   Step step;
 
@@ -29,7 +31,7 @@ struct Run {
   int exit = 0;
   std::optional<std::string> output;
   std::set<std::uint32_t> unexplained_lines; ///< Of `output`, from 1. They need not match.
-  std::vector<std::string> messages;         ///< Parts of stderr, in order.
+  std::vector<std::string> messages;         ///< Parts of stderr, or of what `analyze` prints.
 };
 
 struct Case {
@@ -38,7 +40,8 @@ struct Case {
   std::string title, source, profile;
   std::string observation, cause, inferred, fix;
   std::vector<Run> runs;
-  std::vector<Run> fixed; ///< The runs of the fixed version.
+  std::vector<Run> fixed;     ///< The runs of the fixed version.
+  std::vector<Run> questions; ///< What else was asked, each with a run that shows the answer.
 };
 
 /// Throws Error, at its place in the manifest, for whatever is missing, misspelt or out of place.

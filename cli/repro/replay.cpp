@@ -1,10 +1,12 @@
 #include "cli/repro/replay.h"
 
-#include "grammar/diagnostic.h"
-#include "inspect/diff/printed.h"
-#include "sdk/installation.h"
+#include "base/diagnostic.h"
+#include "base/temporary_folder.h"
+#include "session/installation.h"
+#include "tools/diff/printed.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -19,32 +21,13 @@ using Words = std::vector<std::string>;
 /// For a step that sets no `--timeout` of its own.
 constexpr const char* default_timeout = "120";
 
-class TemporaryFolder {
-public:
-  TemporaryFolder() : path_(absolute(fs::temp_directory_path()) / "brooksim-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr)
-      throw Error(fmt::format("cannot make the folder '{}': {}", path_, std::strerror(errno)),
-                  "set TMPDIR to a folder that you may write to");
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
-private:
-  std::string path_;
-};
-
 bool uses_video_memory(const Run& run) {
   return !run.earlier.empty() || !run.step.fitted_addresses.empty();
 }
 
-Outcome execute(Words words, const fs::path& folder, const Words& engine_options) {
-  if (words.front() != "check") {
+Outcome execute(Words words, const fs::path& folder, const Words& engine_options,
+                std::string input = "") {
+  if (words.front() == "run" || words.front() == "call") {
     const bool needs_interp = std::ranges::any_of(words, [](const std::string& word) {
       return word == "--sanitize" || word.starts_with("--trace");
     });
@@ -55,7 +38,7 @@ Outcome execute(Words words, const fs::path& folder, const Words& engine_options
   words.insert(words.begin(), find_installation().bin / "brooksim");
   return run_process({.arguments = std::move(words),
                       .folder = folder,
-                      .input = "",
+                      .input = std::move(input),
                       .capture_out = true,
                       .capture_err = true});
 }
@@ -116,16 +99,23 @@ std::vector<Message> find_messages(const Run& run, const std::string& err) {
 
 RunResult replay(const Run& run, const fs::path& folder, const Words& engine_options) {
   std::optional<TemporaryFolder> scratch;
-  const std::string vram_file = uses_video_memory(run) ? scratch.emplace().path() + "/vram" : "";
+  const std::string vram_file =
+      uses_video_memory(run) ? (scratch.emplace().path() / "vram").string() : "";
   for (std::size_t i = 0; i < run.earlier.size(); ++i)
     if (Outcome outcome = execute(words_of(run.earlier[i], run, vram_file), folder, engine_options);
         outcome.status != 0)
       return {run, std::move(outcome), i};
 
-  RunResult result{run, execute(words_of(run.step, run, vram_file), folder, engine_options)};
+  Outcome input = run.input ? execute(run.input->words, folder, {}) : Outcome{};
+  if (input.status != 0)
+    return {run, std::move(input), run.earlier.size()};
+
+  RunResult result{run,
+                   execute(words_of(run.step, run, vram_file), folder, engine_options, input.out)};
   if (run.output)
     result.lines = compare_output(run, result.outcome.out);
-  result.messages = find_messages(run, result.outcome.err);
+  result.messages = find_messages(run, run.step.words.front() == "analyze" ? result.outcome.out
+                                                                           : result.outcome.err);
   return result;
 }
 
@@ -150,7 +140,8 @@ bool RunResult::holds() const {
 
 bool CaseResult::is_reproduced() const {
   return std::ranges::all_of(runs, &RunResult::holds) &&
-         std::ranges::all_of(fixed, &RunResult::holds);
+         std::ranges::all_of(fixed, &RunResult::holds) &&
+         std::ranges::all_of(questions, &RunResult::holds);
 }
 
 Words words_of(const Step& step, const Run& run, const std::string& vram_file) {
@@ -171,6 +162,8 @@ CaseResult replay(const Case& subject, const Words& engine_options) {
     result.runs.push_back(replay(run, subject.folder, engine_options));
   for (const Run& run : subject.fixed)
     result.fixed.push_back(replay(run, subject.folder, engine_options));
+  for (const Run& run : subject.questions)
+    result.questions.push_back(replay(run, subject.folder, engine_options));
   return result;
 }
 

@@ -2,8 +2,8 @@
 // manifest.
 #pragma once
 
+#include "base/process.h"
 #include "cli/repro/manifest.h"
-#include "sdk/process.h"
 
 namespace brooksim::repro {
 
@@ -24,7 +24,7 @@ struct Message {
 struct RunResult {
   const Run& run;
   Outcome outcome;
-  std::optional<std::size_t> failed_earlier; ///< `outcome` is then that earlier step's.
+  std::optional<std::size_t> failed_earlier; ///< `outcome` is then that step's, or the input's.
   std::vector<Line> lines;
   std::vector<Message> messages;
 
@@ -35,7 +35,7 @@ struct RunResult {
 
 struct CaseResult {
   const Case& subject;
-  std::vector<RunResult> runs, fixed;
+  std::vector<RunResult> runs, fixed, questions;
 
   bool is_reproduced() const;
 };

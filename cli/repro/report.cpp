@@ -31,10 +31,16 @@ std::string_view verdict(const CaseResult& result) {
 
 std::string_view label_of(const Run& run) { return run.is_reported ? "reported" : "expected"; }
 
-std::string command_line(const Step& step, const Run& run) {
-  std::string line = "$ brooksim";
-  for (const std::string& word : words_of(step, run, shown_vram_file))
-    line += ' ' + cli::shell_word(word);
+std::string command_text(const std::vector<std::string>& words) {
+  std::string text = "brooksim";
+  for (const std::string& word : words)
+    text += ' ' + cli::shell_word(word);
+  return text;
+}
+
+std::string command_line(const Step& step, const Run& run, const std::optional<Step>& input = {}) {
+  const std::string line = "$ " + (input ? command_text(input->words) + " | " : "") +
+                           command_text(words_of(step, run, shown_vram_file));
   return line + (step.fitted_addresses.empty() ? "\n" : "  # fitted addresses\n");
 }
 
@@ -81,7 +87,7 @@ std::string to_text(const RunResult& result) {
   std::string text;
   for (const Step& step : result.run.earlier)
     text += command_line(step, result.run);
-  text += command_line(result.run.step, result.run) + comparison(result);
+  text += command_line(result.run.step, result.run, result.run.input) + comparison(result);
   if (!result.holds() && !result.outcome.err.empty())
     text += "stderr was:\n" + indented(result.outcome.err, 2);
   return text;
@@ -101,6 +107,8 @@ std::string to_text(const CaseResult& result) {
           section("Fix", subject.fix);
   for (const RunResult& run : result.fixed)
     text += section("Fixed: " + run.run.title, to_text(run));
+  for (const RunResult& run : result.questions)
+    text += section("Question: " + run.run.title, indented(run.run.answer, 0) + to_text(run));
   return text + fmt::format("\nThe programs are in {}\n{}: {}\n", subject.folder.string(),
                             subject.name, verdict(result));
 }

@@ -17,6 +17,10 @@ Json json_of(const RunResult& result) {
   const Run& run = result.run;
   Json json{{"title", run.title}, {"holds", result.holds()}, {"reported", run.is_reported}};
   json.update(json_of(run.step));
+  if (!run.answer.empty())
+    json["answer"] = run.answer;
+  if (run.input)
+    json["input_from"] = run.input->words;
   json["earlier"] = Json::array();
   for (const Step& step : run.earlier)
     json["earlier"].push_back(json_of(step));
@@ -66,6 +70,7 @@ std::string to_json(std::span<const CaseResult> results) {
     json["reproduced"] = result.is_reproduced();
     json["runs"] = json_of(result.runs);
     json["fixed"] = json_of(result.fixed);
+    json["questions"] = json_of(result.questions);
   }
   return document(
       {{"reproduced", std::ranges::all_of(results, &CaseResult::is_reproduced)}, {"cases", cases}});

@@ -1,6 +1,3 @@
-# libbrook has this too.
-brooksim_library(brooksim_console SOURCES console.cpp)
-
 brooksim_library(brooksim_interp_host
   SOURCES
     compile_calls.cpp
@@ -9,6 +6,7 @@ brooksim_library(brooksim_interp_host
     compile_statements.cpp
     compile_streams.cpp
     compiler.cpp
+    console.cpp
     host.cpp
     library/formats.cpp
     library/library.cpp
@@ -21,5 +19,4 @@ brooksim_library(brooksim_interp_host
     library/windows.cpp
     machine.cpp
     memory.cpp
-  USES brooksim_console brooksim_grammar brooksim_runtime
   PRIVATE Threads::Threads)

@@ -33,7 +33,7 @@ Word with_values(const Call& call, const std::vector<Operand>& arguments, Frame 
 
 } // namespace
 
-std::vector<Operand> Compiler::values(const std::vector<Expr>& list) {
+std::vector<Operand> RoutineCompiler::values(const std::vector<Expr>& list) {
   std::vector<Operand> result;
   result.reserve(list.size());
   for (const Expr& item : list)
@@ -41,7 +41,7 @@ std::vector<Operand> Compiler::values(const std::vector<Expr>& list) {
   return result;
 }
 
-Operand Compiler::call(const Call& node, const Expr& expr) {
+Operand RoutineCompiler::call(const Call& node, const Expr& expr) {
   Machine& machine = machine_;
   const Location& at = expr.location;
   const Function* function = exact_callee(node);

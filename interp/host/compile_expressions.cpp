@@ -1,6 +1,6 @@
 // The walk over an expression, and the steps that compute: operators, conversions and tests.
-#include "grammar/host/arithmetic.h"
-#include "grammar/match.h"
+#include "base/match.h"
+#include "grammar/brook/host/arithmetic.h"
 #include "interp/host/compiler.h"
 
 namespace brooksim::host {
@@ -31,7 +31,7 @@ struct OnTwo {
 
 } // namespace
 
-Operand Compiler::value(const Expr& expr) {
+Operand RoutineCompiler::value(const Expr& expr) {
   const Location& at = expr.location;
   // clang-format off
   return match(expr.node,
@@ -75,7 +75,7 @@ Operand Compiler::value(const Expr& expr) {
   // clang-format on
 }
 
-Operand Compiler::conversion(const Expr& operand, const Type* type) {
+Operand RoutineCompiler::conversion(const Expr& operand, const Type* type) {
   const Operand a = value(operand);
   if (operand.type->is(Kind::Stream)) // To void.
     perform([&streams = machine_.streams, a](Frame frame) { streams.take(a(frame)); });
@@ -85,7 +85,7 @@ Operand Compiler::conversion(const Expr& operand, const Type* type) {
                          [&]<class Operation>(Operation) { return compute(OnOne<Operation>{a}); });
 }
 
-Operand Compiler::binary(const Expr& expr, const Binary& node) {
+Operand RoutineCompiler::binary(const Expr& expr, const Binary& node) {
   if (is_logical(node.op)) {
     const Slot truth = spare_slot();
     const LabelId end = new_label();
@@ -106,7 +106,7 @@ Operand Compiler::binary(const Expr& expr, const Binary& node) {
                      [&]<class Operation>(Operation) { return compute(OnTwo<Operation>{a, b}); });
 }
 
-Operand Compiler::choice(const Conditional& node) {
+Operand RoutineCompiler::choice(const Conditional& node) {
   const Slot chosen = spare_slot();
   const LabelId otherwise = new_label(), end = new_label();
   test(*node.condition, false, otherwise);
@@ -118,7 +118,7 @@ Operand Compiler::choice(const Conditional& node) {
   return {chosen};
 }
 
-void Compiler::test(const Expr& condition, bool wanted, LabelId label) {
+void RoutineCompiler::test(const Expr& condition, bool wanted, LabelId label) {
   if (const auto* node = condition.as<Unary>(); node && node->op == UnaryOp::LogicalNot)
     return test(*node->operand, !wanted, label);
 
@@ -131,10 +131,8 @@ void Compiler::test(const Expr& condition, bool wanted, LabelId label) {
     place(end);
   } else if (node && is_comparison(node->op)) {
     const Operand a = value(*node->left), b = value(*node->right);
-    with_promoted(node->left->type->kind, [&]<class T>(T) {
-      with_comparison<T>(node->op, [&]<class Operation>(Operation) {
-        jump_when(OnTwo<Operation>{a, b}, wanted, label);
-      });
+    with_binary(node->op, node->left->type->kind, [&]<class Operation>(Operation) {
+      jump_when(OnTwo<Operation>{a, b}, wanted, label);
     });
   } else {
     jump_when(value(condition), wanted, label);

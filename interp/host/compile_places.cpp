@@ -1,5 +1,5 @@
 // Loads, stores and assignments, of variables in slots and of objects in memory.
-#include "grammar/host/arithmetic.h"
+#include "grammar/brook/host/arithmetic.h"
 #include "interp/host/compiler.h"
 
 #include <utility>
@@ -100,7 +100,7 @@ BitRange bits_of(const Expr& object) {
 
 } // namespace
 
-std::optional<Slot> Compiler::slot_named(const Expr& expr) {
+std::optional<Slot> RoutineCompiler::slot_named(const Expr& expr) {
   const auto* name = expr.as<Name>();
   if (!name || !expr.type->is_scalar() || name->variable->is_static ||
       name->variable->address_taken)
@@ -108,11 +108,11 @@ std::optional<Slot> Compiler::slot_named(const Expr& expr) {
   return slot_of(*name->variable);
 }
 
-Operand Compiler::block_of(const Variable& variable) {
+Operand RoutineCompiler::block_of(const Variable& variable) {
   return variable.is_static ? immediate(machine_.pointer_to(variable)) : Operand{slot_of(variable)};
 }
 
-Address Compiler::address(const Expr& object) {
+Address RoutineCompiler::address(const Expr& object) {
   if (const auto* name = object.as<Name>())
     return {block_of(*name->variable)};
   if (const auto* node = object.as<Dereference>())
@@ -132,7 +132,7 @@ Address Compiler::address(const Expr& object) {
   return {value(object)}; // A string, a function, or a struct that is only a value.
 }
 
-Address Compiler::target_of(const Expr& pointer) {
+Address RoutineCompiler::target_of(const Expr& pointer) {
   if (const auto* node = pointer.as<AddressOf>())
     return address(*node->object);
   const auto* node = pointer.as<Offset>();
@@ -150,7 +150,7 @@ Address Compiler::target_of(const Expr& pointer) {
   return result;
 }
 
-Operand Compiler::materialize(const Address& address, const Location& at) {
+Operand RoutineCompiler::materialize(const Address& address, const Location& at) {
   if (address.rank == 0 && address.offset == 0)
     return address.base;
   return with_rank(address, [&](auto ranked) {
@@ -160,14 +160,16 @@ Operand Compiler::materialize(const Address& address, const Location& at) {
   });
 }
 
-Operand Compiler::pointer(const Expr& expr) { return materialize(target_of(expr), expr.location); }
+Operand RoutineCompiler::pointer(const Expr& expr) {
+  return materialize(target_of(expr), expr.location);
+}
 
-Operand Compiler::load(const Expr& object) {
+Operand RoutineCompiler::load(const Expr& object) {
   const std::optional<Slot> slot = slot_named(object);
   return slot ? Operand{*slot} : load(address(object), object);
 }
 
-Operand Compiler::load(const Address& address, const Expr& object) {
+Operand RoutineCompiler::load(const Address& address, const Expr& object) {
   const Location& at = object.location;
   if (object.type->is(Kind::Stream))
     return load_stream(address.base, at);
@@ -183,8 +185,8 @@ Operand Compiler::load(const Address& address, const Expr& object) {
   });
 }
 
-Operand Compiler::store(const Address& address, BitRange bits, const Type* type, Operand source,
-                        const Location& at) {
+Operand RoutineCompiler::store(const Address& address, BitRange bits, const Type* type,
+                               Operand source, const Location& at) {
   Memory& memory = machine_.memory;
   if (type->is(Kind::Stream)) {
     store_stream(address.base, source, at);
@@ -208,7 +210,7 @@ Operand Compiler::store(const Address& address, BitRange bits, const Type* type,
   });
 }
 
-Operand Compiler::assign(const Assign& node) {
+Operand RoutineCompiler::assign(const Assign& node) {
   const Expr& target = *node.target;
   const Operand source = value(*node.value);
   if (const std::optional<Slot> slot = slot_named(target)) {
@@ -220,7 +222,7 @@ Operand Compiler::assign(const Assign& node) {
   return target.type->is(Kind::Stream) ? load(place, target) : stored;
 }
 
-Operand Compiler::update(const Update& node, bool yields_previous) {
+Operand RoutineCompiler::update(const Update& node, bool yields_previous) {
   const Expr& target = *node.target;
   const std::optional<Slot> slot = slot_named(target);
   const Address place = slot ? Address{} : address(target);
@@ -238,7 +240,7 @@ Operand Compiler::update(const Update& node, bool yields_previous) {
   return yields_previous ? previous : next;
 }
 
-void Compiler::initialize(const Variable& variable, const Initializer& initializer) {
+void RoutineCompiler::initialize(const Variable& variable, const Initializer& initializer) {
   const std::size_t spares = spares_in_use_;
   for (const auto& [offset, bits, item] : initializer) {
     store({block_of(variable), offset}, bits, item->type, value(*item), item->location);

@@ -2,7 +2,7 @@
 //
 // A jump does nothing about the locals of the scopes that it leaves or enters. The place where it
 // lands does: a local that does not exist has 0 in its slot, so it is safe to end one twice.
-#include "grammar/match.h"
+#include "base/match.h"
 #include "interp/host/compiler.h"
 
 #include <algorithm>
@@ -20,7 +20,7 @@ bool lives_in_memory(const Variable& variable) {
 
 } // namespace
 
-void Compiler::compile() {
+void RoutineCompiler::compile() {
   const Function& function = *routine_.function;
   statement_ = &function.location;
   routine_.labels.resize(function.labels);
@@ -32,7 +32,7 @@ void Compiler::compile() {
   leave(nullptr);
 }
 
-void Compiler::receive(const Variable& parameter, Slot slot) {
+void RoutineCompiler::receive(const Variable& parameter, Slot slot) {
   if (lives_in_memory(parameter)) {
     new_block(parameter.name.c_str(), parameter.location, parameter.type, slot_of(parameter));
     store({block_of(parameter)}, {}, parameter.type, {slot}, parameter.location);
@@ -41,7 +41,7 @@ void Compiler::receive(const Variable& parameter, Slot slot) {
   }
 }
 
-void Compiler::statement(const Stmt& stmt) {
+void RoutineCompiler::statement(const Stmt& stmt) {
   statement_ = &stmt.location;
   spares_in_use_ = 0;
   // clang-format off
@@ -54,13 +54,13 @@ void Compiler::statement(const Stmt& stmt) {
         [&](const Switch& node) { dispatch(node); },
         [&](const Label& node) { arrive(node); },
         [&](const Goto& node) { jump(node.target); },
-        [&](const Break&) { jump(context_.on_break); },
-        [&](const Continue&) { jump(context_.on_continue); },
+        [&](const Break&) { jump(around_.on_break); },
+        [&](const Continue&) { jump(around_.on_continue); },
         [&](const Return& node) { leave(node.value.get()); });
   // clang-format on
 }
 
-void Compiler::scope(const Block& block) {
+void RoutineCompiler::scope(const Block& block) {
   const std::size_t first = routine_.locals.size();
   const std::uint32_t outer = std::exchange(scope_, ++last_scope_);
   for (const Stmt& stmt : block)
@@ -72,7 +72,7 @@ void Compiler::scope(const Block& block) {
 }
 
 /// For its effects alone, so that `i++` need not keep the old value.
-void Compiler::evaluate(const Expr& expr) {
+void RoutineCompiler::evaluate(const Expr& expr) {
   if (const auto* cast = expr.as<Convert>(); cast && !cast->operand->type->is(Kind::Stream)) {
     evaluate(*cast->operand);
   } else if (const auto* comma = expr.as<Comma>(); comma && !expr.type->is(Kind::Stream)) {
@@ -85,7 +85,7 @@ void Compiler::evaluate(const Expr& expr) {
   }
 }
 
-void Compiler::declare(const Declare& node) {
+void RoutineCompiler::declare(const Declare& node) {
   const Variable& variable = *node.variable;
   if (!variable.is_static && lives_in_memory(variable))
     new_block(variable.name.c_str(), variable.location, variable.type, slot_of(variable));
@@ -99,7 +99,7 @@ void Compiler::declare(const Declare& node) {
     set(slot_of(variable), values.empty() ? immediate(0) : value(*values.front().value));
 }
 
-void Compiler::branch(const If& node) {
+void RoutineCompiler::branch(const If& node) {
   const LabelId otherwise = new_label(), end = new_label();
   test(node.condition, false, otherwise);
   scope(node.then_block);
@@ -111,9 +111,9 @@ void Compiler::branch(const If& node) {
 }
 
 /// The test stands at the bottom, so that each round takes one jump.
-void Compiler::loop(const Loop& node, const Location& at) {
+void RoutineCompiler::loop(const Loop& node, const Location& at) {
   const LabelId top = new_label(), bottom = new_label(), again = new_label(), end = new_label();
-  const Context outer = std::exchange(context_, {end, again, context_.first_in_switch, &at});
+  const Surroundings outer = std::exchange(around_, {end, again, around_.first_in_switch, &at});
   const std::size_t first = routine_.locals.size();
   if (node.test_first)
     jump(bottom);
@@ -128,35 +128,35 @@ void Compiler::loop(const Loop& node, const Location& at) {
     test(*node.condition, true, top);
   else
     jump(top);
-  context_ = outer;
+  around_ = outer;
   place(end);
   end_locals(first);
 }
 
-void Compiler::dispatch(const Switch& node) {
+void RoutineCompiler::dispatch(const Switch& node) {
   const Operand tested = value(node.value);
-  const Context outer = context_;
-  context_.on_break = new_label();
-  context_.first_in_switch = routine_.locals.size();
+  const Surroundings outer = around_;
+  around_.on_break = new_label();
+  around_.first_in_switch = routine_.locals.size();
   std::vector<std::pair<Word, LabelId>> cases = node.cases;
   std::ranges::sort(cases);
   emit([&labels = routine_.labels, tested, cases = std::move(cases),
-        otherwise = node.otherwise.value_or(context_.on_break)](Frame frame, const Step&) {
+        otherwise = node.otherwise.value_or(around_.on_break)](Frame frame, const Step&) {
     const Word chosen = tested(frame);
     const auto found =
         std::ranges::lower_bound(cases, chosen, {}, &std::pair<Word, LabelId>::first);
     return labels[found != cases.end() && found->first == chosen ? found->second : otherwise];
   });
   scope(node.body);
-  place(context_.on_break);
-  end_locals(context_.first_in_switch);
-  context_ = outer;
+  place(around_.on_break);
+  end_locals(around_.first_in_switch);
+  around_ = outer;
 }
 
 /// Ends the locals of the scopes that a jump to here has left, and makes those that it has passed.
-void Compiler::arrive(const Label& label) {
+void RoutineCompiler::arrive(const Label& label) {
   place(label.id);
-  const std::size_t first = label.is_case ? context_.first_in_switch : 0;
+  const std::size_t first = label.is_case ? around_.first_in_switch : 0;
   const std::size_t declared = routine_.locals.size();
   if (label.is_case && first == declared)
     return;
@@ -172,7 +172,7 @@ void Compiler::arrive(const Label& label) {
   });
 }
 
-void Compiler::leave(const Expr* result) {
+void RoutineCompiler::leave(const Expr* result) {
   if (const auto* node = result ? result->as<Conditional>() : nullptr) {
     const LabelId otherwise = new_label();
     test(*node->condition, false, otherwise);
@@ -189,7 +189,8 @@ void Compiler::leave(const Expr* result) {
   });
 }
 
-Operand Compiler::new_block(const char* name, const Location& at, const Type* type, Slot slot) {
+Operand RoutineCompiler::new_block(const char* name, const Location& at, const Type* type,
+                                   Slot slot) {
   Local local{name, &at, type, slot, 0, scope_};
   if (!type->bytes && size_of(type) <= max_bytes_in_frame) {
     local.bytes = routine_.frame_slots;
@@ -203,7 +204,7 @@ Operand Compiler::new_block(const char* name, const Location& at, const Type* ty
   return {slot};
 }
 
-void Compiler::end_locals(std::size_t first) {
+void RoutineCompiler::end_locals(std::size_t first) {
   const std::size_t end = routine_.locals.size();
   if (first < end)
     perform([&machine = machine_, &locals = routine_.locals, first, end](Frame frame) {

@@ -1,11 +1,11 @@
 // Stream variables and kernel calls. What they mean is the runtime's business; this file hands it
 // the arguments, once it has checked the host memory that they point to.
-#include "grammar/host/arithmetic.h"
-#include "grammar/match.h"
+#include "base/match.h"
+#include "grammar/brook/host/arithmetic.h"
 #include "interp/host/compiler.h"
 #include "sim/runtime/legacy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace brooksim::host {
 namespace {
@@ -22,14 +22,14 @@ std::vector<float> floats(const Memory& memory, Word word, const Expr& expr) {
 
 /// The bytes of host memory that a kernel's parameter takes or sets.
 std::size_t bytes_for(const typed::Variable& parameter) {
-  std::size_t size = element_of(parameter.type).size;
+  std::size_t size = element_of(parameter.stored_type()).size;
   for (const std::uint32_t dimension : parameter.dimensions)
     size *= dimension;
   return size;
 }
 
 /// A kernel call, with all that can be worked out before it is made.
-struct Launcher {
+struct KernelCaller {
   Machine& machine;
   const KernelCall& node;
   const Location& at;
@@ -72,7 +72,7 @@ struct Launcher {
 
 } // namespace
 
-Operand Compiler::load_stream(Operand variable, const Location& at) {
+Operand RoutineCompiler::load_stream(Operand variable, const Location& at) {
   return compute([&machine = machine_, variable, &at](Frame frame) {
     const Word ticket = machine.memory.ticket(variable(frame), at);
     if (ticket == 0)
@@ -81,20 +81,20 @@ Operand Compiler::load_stream(Operand variable, const Location& at) {
   });
 }
 
-void Compiler::store_stream(Operand variable, Operand ticket, const Location& at) {
+void RoutineCompiler::store_stream(Operand variable, Operand ticket, const Location& at) {
   perform([&machine = machine_, variable, ticket, &at](Frame frame) {
     machine.streams.take(std::exchange(machine.memory.ticket(variable(frame), at), ticket(frame)));
   });
 }
 
-void Compiler::stream_statement(const StreamSwap& node, const Location& at) {
+void RoutineCompiler::stream_statement(const StreamSwap& node, const Location& at) {
   const Operand first = address(*node.first).base, second = address(*node.second).base;
   perform([&memory = machine_.memory, first, second, &at](Frame frame) {
     std::swap(memory.ticket(first(frame), at), memory.ticket(second(frame), at));
   });
 }
 
-Operand Compiler::new_stream(const NewStream& node, const Location& at) {
+Operand RoutineCompiler::new_stream(const NewStream& node, const Location& at) {
   const std::vector<Operand> extents = values(node.extents), range = values(node.range);
   return compute([&machine = machine_, &node, &at, element = element_of(node.element), extents,
                   range](Frame frame) {
@@ -114,14 +114,14 @@ Operand Compiler::new_stream(const NewStream& node, const Location& at) {
   });
 }
 
-void Compiler::stream_statement(const KernelCall& node, const Location& at) {
-  Launcher launcher{machine_, node, at, machine_.kernel(*node.kernel), values(node.arguments)};
+void RoutineCompiler::stream_statement(const KernelCall& node, const Location& at) {
+  KernelCaller launcher{machine_, node, at, machine_.kernel(*node.kernel), values(node.arguments)};
   for (const auto& parameter : node.kernel->parameters)
     launcher.sizes.push_back(bytes_for(*parameter));
   perform(std::move(launcher));
 }
 
-void Compiler::stream_statement(const KernelDomain& node, const Location& at) {
+void RoutineCompiler::stream_statement(const KernelDomain& node, const Location& at) {
   KernelState& kernel = machine_.kernel(*node.kernel);
   perform([&memory = machine_.memory,
            &setting = node.is_size ? kernel.domain_size : kernel.domain_offset,
@@ -132,7 +132,7 @@ void Compiler::stream_statement(const KernelDomain& node, const Location& at) {
   });
 }
 
-void Compiler::stream_statement(const IndexedOp& node, const Location& at) {
+void RoutineCompiler::stream_statement(const IndexedOp& node, const Location& at) {
   const StreamOperation operation = match(
       node.operation,
       [&](const typed::Kernel* kernel) -> StreamOperation {

@@ -10,9 +10,9 @@ constexpr std::size_t longest_run = 256;
 
 } // namespace
 
-void compile(Machine& machine, Routine& routine) { Compiler(machine, routine).compile(); }
+void compile(Machine& machine, Routine& routine) { RoutineCompiler(machine, routine).compile(); }
 
-Step& Compiler::append(Step* step) {
+Step& RoutineCompiler::append(Step* step) {
   std::unique_ptr<Step> owned(step);
   if (routine_.steps.size() % longest_run == longest_run - 1) {
     struct Pause final : Step {
@@ -24,55 +24,55 @@ Step& Compiler::append(Step* step) {
   return *step;
 }
 
-void Compiler::link(std::unique_ptr<Step> step) {
+void RoutineCompiler::link(std::unique_ptr<Step> step) {
   if (!routine_.steps.empty())
     routine_.steps.back()->next = step.get();
   for (const LabelId label : std::exchange(placed_, {}))
     routine_.labels[label] = step.get();
-  step->place = context_.loop ? context_.loop : statement_;
+  step->place = around_.loop ? around_.loop : statement_;
   routine_.steps.push_back(std::move(step));
   redirectable_ = nullptr;
 }
 
-Operand Compiler::keep_result(Step& step) {
+Operand RoutineCompiler::keep_result(Step& step) {
   step.result = spare_slot();
   redirectable_ = &step;
   return {step.result};
 }
 
 /// `x = a + b` takes one step, since the addition can put its result straight into `x`.
-void Compiler::set(Slot slot, Operand value) {
+void RoutineCompiler::set(Slot slot, Operand value) {
   if (!redirectable_ || redirectable_->result != value.slot)
     compute(value);
   std::exchange(redirectable_, nullptr)->result = slot;
 }
 
-void Compiler::jump(LabelId label) {
+void RoutineCompiler::jump(LabelId label) {
   emit([&target = routine_.labels[label]](Frame, const Step&) { return target; });
 }
 
-LabelId Compiler::new_label() {
+LabelId RoutineCompiler::new_label() {
   routine_.labels.emplace_back();
   return static_cast<LabelId>(routine_.labels.size() - 1);
 }
 
-void Compiler::place(LabelId label) {
+void RoutineCompiler::place(LabelId label) {
   placed_.push_back(label);
   redirectable_ = nullptr;
 }
 
-Slot Compiler::new_variable_slot() {
+Slot RoutineCompiler::new_variable_slot() {
   return routine_.variables.emplace_back(routine_.frame_slots++);
 }
 
-Slot Compiler::slot_of(const Variable& variable) {
+Slot RoutineCompiler::slot_of(const Variable& variable) {
   Slot& slot = slots_[&variable];
   if (slot == zero_slot)
     slot = new_variable_slot();
   return slot;
 }
 
-Slot Compiler::spare_slot() {
+Slot RoutineCompiler::spare_slot() {
   if (spares_in_use_ == spare_slots_.size())
     spare_slots_.push_back(routine_.frame_slots++);
   return spare_slots_[spares_in_use_++];

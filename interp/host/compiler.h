@@ -28,9 +28,9 @@ struct Address {
 /// Fills in the steps of the routine.
 void compile(Machine& machine, Routine& routine);
 
-class Compiler {
+class RoutineCompiler {
 public:
-  Compiler(Machine& machine, Routine& routine) : machine_(machine), routine_(routine) {}
+  RoutineCompiler(Machine& machine, Routine& routine) : machine_(machine), routine_(routine) {}
 
   void compile();
 
@@ -148,7 +148,7 @@ private:
   void stream_statement(const IndexedOp& node, const Location& at);
 
   /// What surrounds the statement being compiled.
-  struct Context {
+  struct Surroundings {
     LabelId on_break = 0, on_continue = 0;
     std::size_t first_in_switch = 0; ///< The first local that a `case` may have jumped over.
     const Location* loop = nullptr;
@@ -156,7 +156,7 @@ private:
 
   Machine& machine_;
   Routine& routine_;
-  Context context_;
+  Surroundings around_;
   const Location* statement_ = nullptr;
   std::uint32_t scope_ = 0, last_scope_ = 0;
   Operand previous_; ///< What Previous reads.

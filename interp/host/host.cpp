@@ -1,10 +1,10 @@
 #include "interp/host/host.h"
 
-#include "grammar/host/arithmetic.h"
+#include "grammar/brook/host/arithmetic.h"
 #include "interp/host/library/library.h"
 #include "sim/runtime/runtime.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -18,7 +18,7 @@ namespace {
 /// An array of pointers to writable strings, which ends with a null pointer.
 Word make_argv(Memory& memory, std::span<const std::string> strings, const Location& at) {
   const auto place = [&](const void* bytes, std::size_t size) {
-    const Word block = memory.allocate(size, {Storage::Static, "argv"});
+    const Word block = memory.allocate(size, {BlockKind::Static, "argv"});
     std::memcpy(memory.range(Access::Write, block, size, at), bytes, size);
     return block;
   };

@@ -2,7 +2,7 @@
 // calls.
 #pragma once
 
-#include "grammar/host/check.h"
+#include "grammar/brook/host/check.h"
 
 #include <atomic>
 

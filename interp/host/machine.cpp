@@ -1,11 +1,11 @@
 #include "interp/host/machine.h"
 
-#include "grammar/host/arithmetic.h"
+#include "grammar/brook/host/arithmetic.h"
 #include "interp/host/compiler.h"
 #include "interp/host/library/library.h"
 #include "sim/runtime/runtime.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <alloca.h>
@@ -32,8 +32,7 @@ std::uintptr_t stack_pointer() {
 /// `value` as a `type`, if C could have passed or returned the one for the other.
 std::optional<Word> adapt(Value value, const Type* type) {
   const Type* from = value.type;
-  if (type->is(Kind::Void) ||
-      (from->is(Kind::Stream) && type->is(Kind::Stream) && type->base->is(Kind::Void)))
+  if (type->is(Kind::Void) || streams_mix(from, type))
     return value.word;
   if (!from->is_scalar() || !type->is_scalar())
     return compatible(from, type) ? std::optional(value.word) : std::nullopt;
@@ -88,7 +87,7 @@ Word Machine::pointer_to(const Function& function) {
   Word& pointer = function_pointers_[&function];
   if (pointer == 0) {
     pointer =
-        memory.adopt(nullptr, 0, {Storage::Function, function.name.c_str(), &function.location});
+        memory.adopt(nullptr, 0, {BlockKind::Function, function.name.c_str(), &function.location});
     functions_[pointer] = &function;
   }
   return pointer;
@@ -96,10 +95,10 @@ Word Machine::pointer_to(const Function& function) {
 
 Word Machine::pointer_to(const Variable& variable) {
   Word& pointer = statics_[&variable];
-  const Storage storage = variable.type->is(Kind::Stream) ? Storage::Stream : Storage::Static;
+  const BlockKind kind = variable.type->is(Kind::Stream) ? BlockKind::Stream : BlockKind::Static;
   if (pointer == 0)
-    pointer = memory.allocate(size_of(variable.type),
-                              {storage, variable.name.c_str(), &variable.location});
+    pointer =
+        memory.allocate(size_of(variable.type), {kind, variable.name.c_str(), &variable.location});
   if (pointer == 0)
     fault(variable.location, fmt::format("there is no memory for '{}'", variable.name));
   return pointer;
@@ -108,7 +107,7 @@ Word Machine::pointer_to(const Variable& variable) {
 Word Machine::string(std::string_view bytes) {
   Word& pointer = strings_[std::string(bytes)];
   if (pointer == 0)
-    pointer = memory.constant(bytes, {Storage::Literal});
+    pointer = memory.constant(bytes, {BlockKind::Literal});
   return pointer;
 }
 
@@ -170,7 +169,7 @@ Word Machine::pack_variadic(const Function& function, std::span<const Value> arg
     const VariadicArgument packed{word, size_of(type), type->kind};
     bytes.append(reinterpret_cast<const char*>(&packed), sizeof packed);
   }
-  return memory.constant(bytes, {Storage::Arguments, function.name.c_str()});
+  return memory.constant(bytes, {BlockKind::Arguments, function.name.c_str()});
 }
 
 Word Machine::enter(Routine& callee, std::span<const Operand> operands, Frame caller,
@@ -208,7 +207,7 @@ void Machine::create(const Local& local, Frame frame, std::uint64_t size) {
   const bool is_stream = local.type->is(Kind::Stream);
   if (local.type->bytes || is_stream)
     destroy(local, frame);
-  const Origin origin{is_stream ? Storage::Stream : Storage::Local, local.name, local.place};
+  const Origin origin{is_stream ? BlockKind::Stream : BlockKind::Local, local.name, local.place};
   if (block == 0 && local.bytes == 0) {
     if (calls_.size() > deep_calls && local_bytes_ > max_local_bytes)
       fail_overflow(*calls_.back().function, *local.place);

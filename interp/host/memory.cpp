@@ -1,6 +1,6 @@
 #include "interp/host/memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -34,7 +34,7 @@ void fault(const Location& at, std::string message, std::string hint) {
 Memory::Memory() : blocks_(initial_blocks), mask_(initial_blocks - 1) {}
 
 Memory::~Memory() {
-  for (const Block& block : blocks_)
+  for (const MemoryBlock& block : blocks_)
     if (block.owns_data)
       std::free(block.data);
 }
@@ -52,9 +52,9 @@ Word Memory::adopt(std::byte* bytes, std::uint64_t size, const Origin& origin) {
   while (last_number_ == 0 || blocks_[last_number_ & mask_].state != State::Vacant);
 
   const Word start = (last_number_ << offset_bits) + first_offset;
-  const std::uint64_t open = origin.storage < Storage::Function ? size : 0;
-  block_of(start) = {start,        open,    open, bytes,          origin.name,
-                     origin.place, nullptr, size, origin.storage, State::Live};
+  const std::uint64_t open = origin.kind < BlockKind::Function ? size : 0;
+  block_of(start) = {start,        open,    open, bytes,       origin.name,
+                     origin.place, nullptr, size, origin.kind, State::Live};
   return start;
 }
 
@@ -74,14 +74,14 @@ Word Memory::constant(std::string_view bytes, const Origin& origin) {
   const Word start = allocate(bytes.size(), origin);
   if (start == 0)
     throw std::bad_alloc();
-  Block& block = block_of(start);
+  MemoryBlock& block = block_of(start);
   std::ranges::copy(bytes, reinterpret_cast<char*>(block.data));
   block.writable = 0;
   return start;
 }
 
 std::uint64_t Memory::release(Word start, const Location* at) {
-  Block& block = block_of(start);
+  MemoryBlock& block = block_of(start);
   if (std::exchange(block.owns_data, false))
     std::free(block.data);
   block.readable = block.writable = 0;
@@ -102,18 +102,19 @@ std::uint64_t Memory::release(Word start, const Location* at) {
 
 /// Two blocks that had different places in the table still do when it doubles.
 void Memory::grow() {
-  const std::vector<Block> old = std::exchange(blocks_, std::vector<Block>(blocks_.size() * 2));
+  const std::vector<MemoryBlock> old =
+      std::exchange(blocks_, std::vector<MemoryBlock>(blocks_.size() * 2));
   mask_ = blocks_.size() - 1;
-  for (const Block& block : old)
+  for (const MemoryBlock& block : old)
     if (block.start != 0)
       block_of(block.start) = block;
 }
 
-Memory::Block& Memory::heap_block(Word pointer, std::string_view user, const Location& at) {
-  const Block* block = find(pointer);
+Memory::MemoryBlock& Memory::heap_block(Word pointer, std::string_view user, const Location& at) {
+  const MemoryBlock* block = find(pointer);
   if (!block || block->state != State::Live)
     fail(fmt::format("{} of", user), pointer, at);
-  if (block->storage != Storage::Heap)
+  if (block->kind != BlockKind::Heap)
     fail_about(*block,
                fmt::format("{} of {}, which malloc did not allocate", user, describe(*block)), at);
   if (pointer != block->start)
@@ -130,10 +131,10 @@ void Memory::free(Word pointer, const Location& at) {
 }
 
 Word Memory::reallocate(Word pointer, std::uint64_t size, const Location& at) {
-  const Origin origin{Storage::Heap, "", &at};
+  const Origin origin{BlockKind::Heap, "", &at};
   if (pointer == 0)
     return allocate(size, origin);
-  Block& old = heap_block(pointer, "realloc", at);
+  MemoryBlock& old = heap_block(pointer, "realloc", at);
   if (size == 0) {
     release(pointer, &at);
     return 0;
@@ -153,9 +154,9 @@ Word Memory::reallocate(Word pointer, std::uint64_t size, const Location& at) {
 
 std::byte* Memory::range(Access access, Word pointer, std::uint64_t size, const Location& at,
                          std::string_view user) const {
-  const Block& block = block_of(pointer);
+  const MemoryBlock& block = block_of(pointer);
   if (size == 0) // Somewhere that the system's library will accept, and not touch.
-    return reinterpret_cast<std::byte*>(const_cast<Block*>(&block));
+    return reinterpret_cast<std::byte*>(const_cast<MemoryBlock*>(&block));
   const Word offset = pointer - block.start;
   const Word limit = access == Access::Read ? block.readable : block.writable;
   if (offset >= limit || limit - offset < size)
@@ -164,15 +165,15 @@ std::byte* Memory::range(Access access, Word pointer, std::uint64_t size, const 
 }
 
 Word& Memory::ticket(Word pointer, const Location& at) const {
-  const Block& block = block_of(pointer);
-  if (block.start != pointer || block.state != State::Live || block.storage != Storage::Stream)
+  const MemoryBlock& block = block_of(pointer);
+  if (block.start != pointer || block.state != State::Live || block.kind != BlockKind::Stream)
     fail("a stream is sought in", pointer, at);
   return *reinterpret_cast<Word*>(block.data);
 }
 
 std::string_view Memory::rest(Word pointer, const Location& at, std::string_view user) const {
   const std::byte* first = range(Access::Read, pointer, 1, at, user);
-  const Block& block = block_of(pointer);
+  const MemoryBlock& block = block_of(pointer);
   return {reinterpret_cast<const char*>(first), block.start + block.readable - pointer};
 }
 
@@ -192,8 +193,8 @@ std::string_view Memory::string(Word pointer, const Location& at, std::string_vi
 
 Word Memory::distance(Word from, Word to, const Location& at) const {
   // Programs subtract the null pointer to see an address, and a freed one to follow a realloc.
-  const Block* first = find(from);
-  const Block* second = find(to);
+  const MemoryBlock* first = find(from);
+  const MemoryBlock* second = find(to);
   if (first != second && first && second && first->state == State::Live &&
       second->state == State::Live)
     fault(at, fmt::format("a pointer into {} is subtracted from one into {}", describe(*first),
@@ -201,46 +202,46 @@ Word Memory::distance(Word from, Word to, const Location& at) const {
   return to - from;
 }
 
-const Memory::Block* Memory::find(Word pointer) const {
-  const Block& block = block_of(pointer);
+const Memory::MemoryBlock* Memory::find(Word pointer) const {
+  const MemoryBlock& block = block_of(pointer);
   return block.start != 0 && block.start >> offset_bits == pointer >> offset_bits ? &block
                                                                                   : nullptr;
 }
 
-std::string Memory::describe(const Block& block) {
+std::string Memory::describe(const MemoryBlock& block) {
   const std::string_view name = block.name;
-  switch (block.storage) {
-  case Storage::Heap: return "an allocation of " + count_bytes(block.size);
-  case Storage::Literal: return "a constant string of " + count_bytes(block.size);
-  case Storage::Arguments: return fmt::format("the variable arguments of '{}'", name);
-  case Storage::Function: return fmt::format("the function '{}'", name);
-  case Storage::File: return "a FILE";
-  case Storage::Stream: return fmt::format("the stream '{}'", name);
+  switch (block.kind) {
+  case BlockKind::Heap: return "an allocation of " + count_bytes(block.size);
+  case BlockKind::Literal: return "a constant string of " + count_bytes(block.size);
+  case BlockKind::Arguments: return fmt::format("the variable arguments of '{}'", name);
+  case BlockKind::Function: return fmt::format("the function '{}'", name);
+  case BlockKind::File: return "a FILE";
+  case BlockKind::Stream: return fmt::format("the stream '{}'", name);
   default:
     return name.empty() ? "an unnamed object of " + count_bytes(block.size)
                         : fmt::format("'{}' ({})", name, count_bytes(block.size));
   }
 }
 
-void Memory::fail_about(const Block& block, std::string message, const Location& at) {
+void Memory::fail_about(const MemoryBlock& block, std::string message, const Location& at) {
   Diagnostic diagnostic{Severity::Error, at, std::move(message)};
-  const Storage storage = block.storage;
+  const BlockKind kind = block.kind;
   if (block.ended)
     diagnostic.notes.push_back(
-        {*block.ended, storage == Storage::File ? "it was closed here" : "it was freed here"});
+        {*block.ended, kind == BlockKind::File ? "it was closed here" : "it was freed here"});
   if (block.place && block.place->file && *block.place != at)
-    diagnostic.notes.push_back({*block.place, storage == Storage::Heap   ? "it was allocated here"
-                                              : storage == Storage::File ? "it was opened here"
-                                                                         : "it is declared here"});
+    diagnostic.notes.push_back({*block.place, kind == BlockKind::Heap   ? "it was allocated here"
+                                              : kind == BlockKind::File ? "it was opened here"
+                                                                        : "it is declared here"});
   throw Fault{std::move(diagnostic)};
 }
 
 void Memory::fail(std::string_view action, Word pointer, const Location& at) const {
-  if (const Block* block = find(pointer)) {
-    const char* state = block->state == State::Live       ? ""
-                        : block->storage == Storage::Heap ? " that has been freed"
-                        : block->storage == Storage::File ? " that has been closed"
-                                                          : ", whose scope has ended";
+  if (const MemoryBlock* block = find(pointer)) {
+    const char* state = block->state == State::Live      ? ""
+                        : block->kind == BlockKind::Heap ? " that has been freed"
+                        : block->kind == BlockKind::File ? " that has been closed"
+                                                         : ", whose scope has ended";
     fail_about(*block, fmt::format("{} {}{}", action, describe(*block), state), at);
   }
   if (pointer < null_page)
@@ -258,8 +259,8 @@ void Memory::fail_access(Access access, Word base, Word address, std::uint64_t s
   const std::string action =
       user.empty() ? fmt::format("{} of {}", reads ? "read" : "write", count_bytes(size))
                    : fmt::format("{} {} {}", user, reads ? "reads" : "writes", count_bytes(size));
-  const Block* block = find(base);
-  if (!block || block->state != State::Live || block->storage >= Storage::Function)
+  const MemoryBlock* block = find(base);
+  if (!block || block->state != State::Live || block->kind >= BlockKind::Function)
     fail(action + (!block ? " through" : reads ? " from" : " to"), base, at);
   if (!reads && block->writable < block->size)
     fail_about(*block, fmt::format("{} to {}", action, describe(*block)), at);

@@ -7,8 +7,8 @@
 // indexed by the low bits of the number, and one range check tests both the number and the bounds.
 #pragma once
 
-#include "grammar/diagnostic.h"
-#include "grammar/host/tree.h"
+#include "base/diagnostic.h"
+#include "grammar/brook/host/tree.h"
 
 #include <cstring>
 
@@ -22,7 +22,7 @@ struct Fault {
 [[noreturn]] void fault(const Location& at, std::string message, std::string hint = {});
 
 /// From Function on, the program can neither read nor write the block.
-enum class Storage : std::uint8_t {
+enum class BlockKind : std::uint8_t {
   Local,
   Static,
   Heap,
@@ -38,7 +38,7 @@ constexpr std::size_t max_blocks = 7'000'000;
 
 /// Where a block came from, for reports. The text and the place outlive the memory.
 struct Origin {
-  Storage storage = Storage::Static;
+  BlockKind kind = BlockKind::Static;
   const char* name = "";
   const Location* place = nullptr;
 };
@@ -69,7 +69,7 @@ public:
   /// into.
   template <Access access>
   std::byte* bytes(Word base, Word displacement, std::uint64_t size, const Location& at) const {
-    const Block& block = block_of(base);
+    const MemoryBlock& block = block_of(base);
     const Word address = base + displacement, offset = address - block.start;
     const Word limit = access == Access::Read ? block.readable : block.writable;
     if (offset >= limit || limit - offset < size) [[unlikely]]
@@ -121,27 +121,30 @@ private:
     Freed, ///< Ended, but kept for the report.
   };
 
-  struct Block {
+  struct MemoryBlock {
     Word start = 0;
     std::uint64_t readable = 0, writable = 0; ///< Both 0 once the block has ended.
     std::byte* data = nullptr;
     const char* name = "";
     const Location *place = nullptr, *ended = nullptr;
     std::uint64_t size : 40 = 0;
-    Storage storage = Storage::Static;
+    BlockKind kind = BlockKind::Static;
     State state = State::Vacant;
     bool owns_data = false;
   };
 
-  const Block& block_of(Word pointer) const { return blocks_[(pointer >> offset_bits) & mask_]; }
-  Block& block_of(Word pointer) { return blocks_[(pointer >> offset_bits) & mask_]; }
+  const MemoryBlock& block_of(Word pointer) const {
+    return blocks_[(pointer >> offset_bits) & mask_];
+  }
+  MemoryBlock& block_of(Word pointer) { return blocks_[(pointer >> offset_bits) & mask_]; }
   /// Null if the table no longer has it, or never did.
-  const Block* find(Word pointer) const;
-  Block& heap_block(Word pointer, std::string_view user, const Location& at);
+  const MemoryBlock* find(Word pointer) const;
+  MemoryBlock& heap_block(Word pointer, std::string_view user, const Location& at);
   void grow();
 
-  static std::string describe(const Block& block);
-  [[noreturn]] static void fail_about(const Block& block, std::string message, const Location& at);
+  static std::string describe(const MemoryBlock& block);
+  [[noreturn]] static void fail_about(const MemoryBlock& block, std::string message,
+                                      const Location& at);
   [[noreturn]] void fail_access(Access access, Word base, Word address, std::uint64_t size,
                                 const Location& at, std::string_view user) const;
   /// Its arguments fit in registers, which keeps the steps that call it short.
@@ -149,7 +152,7 @@ private:
                                 const Location& at) const;
   [[noreturn]] void fail_advance(Word pointer, Word bytes, const Location& at) const;
 
-  std::vector<Block> blocks_; ///< A power of two of them, never all taken.
+  std::vector<MemoryBlock> blocks_; ///< A power of two of them, never all taken.
   Word mask_;
   std::size_t taken_ = 0;
   Word last_number_ = 0;

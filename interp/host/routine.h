@@ -5,7 +5,7 @@
 // result. Any other variable is a block of Memory, and its slot holds the pointer.
 #pragma once
 
-#include "grammar/host/tree.h"
+#include "grammar/brook/host/tree.h"
 
 namespace brooksim::host {
 

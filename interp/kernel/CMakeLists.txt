@@ -1,13 +1,9 @@
-find_package(Boost REQUIRED)
+find_package(Boost REQUIRED CONFIG)
 
 brooksim_library(brooksim_interp_kernel
   SOURCES
     datapath.cpp
     exact.cpp
     reference_engine.cpp
-    trace.cpp
-    trace_line.cpp
     wavefront.cpp
-    wording.cpp
-  USES brooksim_runtime
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+  PRIVATE Boost::headers)

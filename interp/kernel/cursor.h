@@ -37,7 +37,7 @@ public:
         return &(*frame.block)[frame.next++];
       if (frame.lanes != 0 && frame.region && frame.region->repeats) {
         frame.next = 0;
-        ++frame.loop.turns;
+        ++frame.loop.iterations;
       } else {
         frames_.pop_back();
       }
@@ -49,7 +49,8 @@ public:
   Mask lanes() const { return frames_.back().lanes; }
 
   OpenLoop busiest_loop() const {
-    return std::ranges::max(frames_, {}, [](const Frame& frame) { return frame.loop.turns; }).loop;
+    return std::ranges::max(frames_, {}, [](const Frame& frame) { return frame.loop.iterations; })
+        .loop;
   }
 
 private:

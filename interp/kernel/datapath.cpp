@@ -1,8 +1,9 @@
 #include "interp/kernel/datapath.h"
 
-#include "grammar/match.h"
-#include "sim/model/passes.h"
-#include "sim/model/primitives.h"
+#include "base/match.h"
+#include "sim/chip/arithmetic.h"
+#include "sim/ir/primitives.h"
+#include "sim/ir/walk.h"
 
 #include <algorithm>
 
@@ -11,16 +12,26 @@ namespace {
 
 using namespace core;
 
+using Values = std::vector<Lanes<Bits>>;
+
 template <Op op>
-void apply_primitive(const Apply& apply, Lanes<Bits>& result, const Wavefront& wavefront) {
+[[gnu::flatten]] void apply_primitive(const Apply& apply, Value to, const Kernel& kernel,
+                                      Values& values, Mask active) {
   // An operation of fewer than three operands ignores the rest, so the last stands in for them.
   const unsigned last = arity(op) - 1;
-  const Lanes<Bits>& a = wavefront[apply.operands[0]];
-  const Lanes<Bits>& b = wavefront[apply.operands[std::min(1U, last)]];
-  const Lanes<Bits>& c = wavefront[apply.operands[last]];
-  const Kind kind = wavefront.dispatch.kernel.kind(apply.operands[last]);
-  for (const unsigned lane : EachLane{wavefront.active})
-    result[lane] = primitive(op, kind, a[lane], b[lane], c[lane]);
+  const Lanes<Bits>& a = values[index(apply.operands[0])];
+  const Lanes<Bits>& b = values[index(apply.operands[std::min(1U, last)])];
+  const Lanes<Bits>& c = values[index(apply.operands[last])];
+  const Kind kind = kernel.kind(apply.operands[last]);
+  Lanes<Bits>& result = values[index(to)];
+  const auto in_each_lane = [&](Kind known) {
+    for (const unsigned lane : EachLane{active})
+      result[lane] = primitive(op, known, a[lane], b[lane], c[lane]);
+  };
+  if (kind == Kind::Float) // The commonest kind gets a loop that does not test it.
+    in_each_lane(Kind::Float);
+  else
+    in_each_lane(kind);
 }
 
 /// A loop for each primitive, so that the operation is chosen once and not in every lane.
@@ -28,25 +39,39 @@ constexpr auto primitives = []<std::size_t... op>(std::index_sequence<op...>) {
   return std::array{apply_primitive<static_cast<Op>(op)>...};
 }(std::make_index_sequence<index(Op::Divide)>());
 
-/// Sets the wavefront's `cells` and `outside`.
-void locate(std::span<const Value> coordinates, const Extent& extent, Wavefront& wavefront) {
-  wavefront.outside = 0;
-  for (const unsigned lane : EachLane{wavefront.active}) {
-    const auto address = wavefront.address(coordinates, lane);
-    std::size_t cell = 0;
-    for (int axis = 2; axis >= 0; --axis) {
-      const auto nearest = std::clamp<std::int64_t>(address[axis], 0, extent[axis] - 1);
-      if (nearest != address[axis])
-        wavefront.outside |= lane_bit(lane);
-      cell = cell * extent[axis] + nearest;
-    }
-    wavefront.cells[lane] = cell;
-  }
-}
-
 } // namespace
 
-Kernel Datapath::prepare(const Kernel& kernel) const { return expand_intrinsics(kernel); }
+/// The chip's definition of an intrinsic, with values of its own. The first three are its operands.
+class Datapath::Subroutine {
+public:
+  explicit Subroutine(Op intrinsic) {
+    Builder builder(kernel_);
+    const Term a = builder.add_constant(Kind::Float), b = builder.add_constant(Kind::Float);
+    result_ = definition_of(intrinsic, a, b, builder.add_constant(Kind::Float));
+    values_.resize(kernel_.values.size());
+    for (const Stmt& stmt : kernel_.body)
+      if (const auto* literal = definition_in<Literal>(stmt))
+        values_[index(std::get<Let>(stmt.node).result)].fill(literal->bits);
+  }
+
+  const Lanes<Bits>& run(const Apply& call, const Wavefront& wavefront) {
+    for (unsigned i = 0; i < arity(call.op); ++i)
+      values_[i] = wavefront[call.operands[i]];
+    for (const Stmt& stmt : kernel_.body)
+      if (const auto* step = definition_in<Apply>(stmt))
+        primitives[index(step->op)](*step, std::get<Let>(stmt.node).result, kernel_, values_,
+                                    wavefront.active);
+    return values_[index(result_)];
+  }
+
+private:
+  Kernel kernel_;
+  Value result_{};
+  Values values_;
+};
+
+Datapath::Datapath() = default;
+Datapath::~Datapath() = default;
 
 std::unique_ptr<HostBuffer> Datapath::allocate_temporary(Numeric format, Extent extent) const {
   return std::make_unique<HostBuffer>(format, extent);
@@ -63,7 +88,13 @@ void Datapath::execute(const Let& let, Wavefront& wavefront) {
   match(
       let.definition, //
       [&](const Literal& literal) { result.fill(literal.bits); },
-      [&](const Apply& apply) { primitives[index(apply.op)](apply, result, wavefront); },
+      [&](const Apply& apply) {
+        if (is_intrinsic(apply.op))
+          result = subroutine(apply.op).run(apply, wavefront);
+        else
+          primitives[index(apply.op)](apply, let.result, dispatch.kernel, wavefront.values,
+                                      wavefront.active);
+      },
       [&](const Read& read) { result = wavefront[read.variable]; },
       [&](const Constant& constant) { result.fill(dispatch.launch.constants[constant.slot]); },
       [&](const Size& size) { result.fill(dispatch.buffer(size.memory).extent[size.axis]); },
@@ -73,7 +104,7 @@ void Datapath::execute(const Let& let, Wavefront& wavefront) {
       },
       [&](const PositionInGroup&) {
         for (const unsigned lane : EachLane{wavefront.active})
-          result[lane] = wavefront.number * wavefront_size + lane;
+          result[lane] = wavefront.number * dispatch.kernel.wavefront_size + lane;
       });
 }
 
@@ -92,7 +123,7 @@ void Datapath::execute(const Write& write, Wavefront& wavefront) {
 
 void Datapath::execute(const Load& load, Wavefront& wavefront) {
   const HostBuffer& buffer = wavefront.dispatch.buffer(load.memory);
-  locate(load.coordinates, buffer.extent, wavefront);
+  wavefront.locate(load.memory, load.coordinates);
   for (std::size_t component = 0; component < load.results.size(); ++component)
     for (const unsigned lane : EachLane{wavefront.active})
       wavefront[load.results[component]][lane] =
@@ -102,7 +133,7 @@ void Datapath::execute(const Load& load, Wavefront& wavefront) {
 void Datapath::execute(const Store& store, Wavefront& wavefront) {
   HostBuffer& buffer = wavefront.dispatch.buffer(store.memory);
   const bool is_scatter = wavefront.dispatch.info(store.memory).access == Access::Scatter;
-  locate(store.coordinates, buffer.extent, wavefront);
+  wavefront.locate(store.memory, store.coordinates);
   for (std::size_t component = 0; component < store.values.size(); ++component) {
     if (!store.values[component])
       continue;
@@ -113,6 +144,13 @@ void Datapath::execute(const Store& store, Wavefront& wavefront) {
         write_component(buffer, index, wavefront[*store.values[component]][lane]);
     }
   }
+}
+
+Datapath::Subroutine& Datapath::subroutine(Op intrinsic) {
+  std::unique_ptr<Subroutine>& known = subroutines_[intrinsic];
+  if (!known)
+    known = std::make_unique<Subroutine>(intrinsic);
+  return *known;
 }
 
 /// Whether a scatter takes effect: it does not if a later instance has stored there already.

@@ -5,6 +5,7 @@
 #include <boost/multiprecision/cpp_bin_float.hpp>
 
 #include <limits>
+#include <stdexcept>
 
 namespace brooksim {
 namespace {
@@ -71,8 +72,18 @@ Real remainder_of(const Real& x, const Real& y) {
   return copysign(settled(x) - settled(y * truncated(x / y)), x);
 }
 
-/// An operation on reals that gives a real.
-Real compute(Op op, const Real& a, const Real& b, const Real& c) {
+Real legacy_product(const Real& a, const Real& b) { return a == 0 || b == 0 ? Real(0) : a * b; }
+
+/// Its kind says which of the two it is.
+struct Operand {
+  const Real& real;
+  Bits bits;
+};
+
+/// An operation that takes a real, or gives one.
+std::variant<Real, Bits> compute(Op op, Operand first, Operand second, const Real& c) {
+  const Real& a = first.real;
+  const Real& b = second.real;
   switch (op) {
   case Op::Add: return a + b;
   case Op::Subtract: return a - b;
@@ -84,33 +95,53 @@ Real compute(Op op, const Real& a, const Real& b, const Real& c) {
   case Op::Floor: return floor(settled(a));
   case Op::Truncate: return truncated(a);
   case Op::Sqrt: return sqrt(a);
-  case Op::Fma: return a * b + c;
-  case Op::Min: return isnan(a) || b < a ? b : a;
-  case Op::Max: return isnan(a) || b > a ? b : a;
+  case Op::Reciprocal: return 1 / a;
+  case Op::Fma:
+  case Op::MultiplyAdd: return a * b + c;
+  case Op::MultiplyLegacy: return legacy_product(a, b);
+  case Op::MultiplyAddLegacy: return legacy_product(a, b) + c;
+  case Op::Min: return isnan(a) || b < a || (b == a && signbit(b)) ? b : a;
+  case Op::Max: return isnan(a) || b > a || (b == a && signbit(a)) ? b : a;
   case Op::Fmod: return remainder_of(a, b);
   case Op::Rsqrt: return 1 / sqrt(a);
   case Op::Exp: return exponential(a);
+  case Op::Exp2: return power(2, a);
   case Op::Log: return log(a);
+  case Op::Log2: return log(a) / log(Real(2));
   case Op::Pow: return power(a, b);
   case Op::Sin: return is_reducible(a) ? sin(a) : Real(std::sin(a.convert_to<double>()));
   case Op::Cos: return is_reducible(a) ? cos(a) : Real(std::cos(a.convert_to<double>()));
+  case Op::Tan: return is_reducible(a) ? tan(a) : Real(std::tan(a.convert_to<double>()));
   case Op::Asin: return asin(settled(a));
   case Op::Acos: return acos(settled(a));
-  default: return a; // Canonicalize, and the conversions between Float and Double.
-  }
-}
-
-/// An operation on reals that gives a Bool or an Int.
-Bits decide(Op op, const Real& a, const Real& b) {
-  switch (op) {
-  case Op::Equal: return settled(a) == settled(b);
-  case Op::NotEqual: return settled(a) != settled(b);
-  case Op::Less: return settled(a) < settled(b);
-  case Op::LessEqual: return settled(a) <= settled(b);
+  case Op::Atan: return atan(a);
+  case Op::Canonicalize:
+  case Op::FloatToDouble:
+  case Op::DoubleToFloat: return a;
+  case Op::Select: return first.bits != 0 ? b : c;
+  case Op::SignedToFloat: return Real(static_cast<std::int32_t>(first.bits));
+  case Op::UnsignedToFloat: return Real(first.bits);
+  case Op::FromBits: return widened(Kind::Float, first.bits);
+  case Op::FromWords: return widened(Kind::Double, second.bits << 32 | first.bits);
+  case Op::Equal: return Bits{settled(a) == settled(b)};
+  case Op::NotEqual: return Bits{settled(a) != settled(b)};
+  case Op::Less: return Bits{settled(a) < settled(b)};
+  case Op::LessEqual: return Bits{settled(a) <= settled(b)};
   case Op::FloatToSigned: return saturate<std::int32_t>(a);
   case Op::FloatToUnsigned: return saturate<std::uint32_t>(a);
-  default: return rounded(Kind::Float, a); // ToBits
+  case Op::ToBits:
+  case Op::NumberToBits: return rounded(Kind::Float, a);
+  case Op::LowWord: return rounded(Kind::Double, a) & 0xFFFF'FFFF;
+  case Op::HighWord:
+    return rounded(Kind::Double, a) >> 32;
+    // clang-format off
+  case Op::DivideUnsigned: case Op::RemainderUnsigned: case Op::ShiftLeft:
+  case Op::ShiftRightSigned: case Op::ShiftRightUnsigned: case Op::And: case Op::Or: case Op::Xor:
+  case Op::Not: case Op::LessUnsigned: case Op::MultiplyHighSigned: case Op::MultiplyHighUnsigned:
+    // clang-format on
+    break;
   }
+  throw std::logic_error("the operation is on integers alone");
 }
 
 /// A temporary of reals, which keeps them unrounded too.
@@ -124,8 +155,6 @@ public:
 
 class ExactDatapath : public Datapath {
 public:
-  Kernel prepare(const Kernel& kernel) const override { return kernel; }
-
   std::unique_ptr<HostBuffer> allocate_temporary(Numeric format, Extent extent) const override {
     if (is_integer(format.scalar))
       return Datapath::allocate_temporary(format, extent);
@@ -202,29 +231,23 @@ private:
     if (!takes_reals && !is_real(kind))
       return Datapath::execute(let, wavefront);
 
-    const Lanes<Bits>& first = wavefront[operation.operands[0]];
-    const Lanes<Real>& a = precise(operation.operands[0], wavefront);
-    const Lanes<Real>& b = precise(operation.operands[std::min(1U, last)], wavefront);
+    const Value first = operation.operands[0], second = operation.operands[std::min(1U, last)];
+    const Lanes<Real>& a = precise(first, wavefront);
+    const Lanes<Real>& b = precise(second, wavefront);
     const Lanes<Real>& c = precise(operation.operands[last], wavefront);
-    Lanes<Real>& result = precise(let.result, wavefront);
-    if (op == Op::Select) {
-      Datapath::execute(let, wavefront);
-      for (const unsigned lane : EachLane{wavefront.active})
-        result[lane] = first[lane] ? b[lane] : c[lane];
-      return;
-    }
+    Lanes<Real>& reals = precise(let.result, wavefront);
     for (const unsigned lane : EachLane{wavefront.active}) {
-      if (op == Op::SignedToFloat)
-        result[lane] = static_cast<std::int32_t>(first[lane]);
-      else if (op == Op::UnsignedToFloat)
-        result[lane] = first[lane];
-      else if (op == Op::FromBits)
-        result[lane] = widened(kind, first[lane]);
-      else if (is_real(kind))
-        result[lane] = compute(op, a[lane], b[lane], c[lane]);
-      wavefront[let.result][lane] =
-          is_real(kind) ? rounded(kind, result[lane]) : decide(op, a[lane], b[lane]);
+      const std::variant<Real, Bits> result = compute(op, {a[lane], wavefront[first][lane]},
+                                                      {b[lane], wavefront[second][lane]}, c[lane]);
+      if (const auto* bits = std::get_if<Bits>(&result)) {
+        wavefront[let.result][lane] = *bits;
+      } else {
+        reals[lane] = std::get<Real>(result);
+        wavefront[let.result][lane] = rounded(kind, reals[lane]);
+      }
     }
+    if (op == Op::Select) // It moves bits untouched, which rounding would not do for a NaN.
+      Datapath::execute(let, wavefront);
   }
 
   /// Takes the precise value from the wavefront's bits.

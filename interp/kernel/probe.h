@@ -1,7 +1,7 @@
 // How a tool watches the reference engine from the inside, statement by statement.
 //
 // The engine knows nothing of the sanitizer's checks or of the trace but this interface. What the
-// runtime does around a launch is seen through its own Observer.
+// device does around a launch is seen through its own Observer.
 #pragma once
 
 #include "interp/kernel/wavefront.h"
@@ -10,7 +10,7 @@ namespace brooksim {
 
 struct OpenLoop {
   Location location;
-  std::uint64_t turns = 0;
+  std::uint64_t iterations = 0;
 };
 
 class Probe {

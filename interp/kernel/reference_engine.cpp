@@ -2,12 +2,13 @@
 // what it does next (cursor.h), and a datapath does it (datapath.h). The probes hear of every step.
 #include "interp/kernel/reference_engine.h"
 
-#include "grammar/match.h"
+#include "base/match.h"
 #include "interp/kernel/cursor.h"
 #include "interp/kernel/datapath.h"
 #include "interp/kernel/exact.h"
 #include "interp/kernel/probe.h"
-#include "sim/model/walk.h"
+#include "sim/ir/pipeline.h"
+#include "sim/ir/walk.h"
 
 #include <algorithm>
 
@@ -27,9 +28,9 @@ bool loads_from_scatter(const Kernel& kernel) {
   return loads;
 }
 
-struct Program : Executable {
-  explicit Program(Kernel prepared)
-      : kernel(std::move(prepared)), lanes(loads_from_scatter(kernel) ? 1 : wavefront_size) {}
+struct InterpretedKernel : Executable {
+  explicit InterpretedKernel(Kernel prepared)
+      : kernel(std::move(prepared)), lanes(loads_from_scatter(kernel) ? 1 : max_wavefront_size) {}
 
   Kernel kernel;
   /// Instances that run at once, without groups. One that reads what is scattered must see all that
@@ -61,19 +62,18 @@ public:
   }
 
   std::unique_ptr<Executable> compile(const Kernel& kernel) override {
-    return std::make_unique<Program>(
-        datapath_->prepare(kernel.is_reduction ? fold_blocks(kernel) : kernel));
+    return std::make_unique<InterpretedKernel>(run_passes(kernel, {}));
   }
 
   void launch(const Launch& launch) override {
-    const auto& program = static_cast<const Program&>(*launch.executable);
-    Dispatch dispatch{program.kernel, launch};
+    const auto& executable = static_cast<const InterpretedKernel&>(*launch.executable);
+    Dispatch dispatch{executable.kernel, launch};
     for (Buffer* buffer : launch.buffers)
       dispatch.memories.push_back(static_cast<HostBuffer*>(buffer));
 
     notify(&Probe::dispatch_started, dispatch);
-    if (program.kernel.group_size == 0)
-      run_instances(dispatch, program.lanes);
+    if (executable.kernel.group_size == 0)
+      run_instances(dispatch, executable.lanes);
     else
       run_groups(dispatch);
     notify(&Probe::dispatch_finished, dispatch);
@@ -101,6 +101,7 @@ private:
 
   void run_groups(Dispatch& dispatch) {
     const std::uint32_t size = dispatch.kernel.group_size;
+    const std::uint32_t wavefront_size = dispatch.kernel.wavefront_size;
     std::vector<Wavefront> wavefronts;
     for (unsigned number = 0; number * wavefront_size < size; ++number)
       wavefronts.emplace_back(dispatch, number);
@@ -160,9 +161,11 @@ private:
           [&](const Leave& leave) { cursor.leave(leave.label, active); }, //
           [](const Barrier&) {},                                          //
           [](const Hazard&) {},                                           //
+          [&](const BoundsCheck& check) { wavefront.locate(check.memory, check.coordinates); },
           [&](const auto& data) { datapath_->execute(data, wavefront); });
       notify(&Probe::executed, *statement, wavefront);
-      if (std::holds_alternative<Barrier>(statement->node))
+      if (const auto* barrier = std::get_if<Barrier>(&statement->node);
+          barrier && !barrier->is_fence)
         return true;
     }
     return false;

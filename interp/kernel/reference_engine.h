@@ -1,11 +1,11 @@
 // The reference engine, `--engine interp`: a plain interpreter of the core tree.
 //
-// It runs no pass but expand_intrinsics, so its agreement with the other engines checks theirs. It
-// is also the engine that can be watched, and the one that can compute exactly.
+// It runs no pass that optimises, so its agreement with the other engines checks those. It is
+// also the engine that can be watched, and the one that can compute exactly.
 #pragma once
 
-#include "sim/model/passes.h"
-#include "sim/runtime/engine.h"
+#include "sim/chip/arithmetic.h"
+#include "sim/device/engine.h"
 
 namespace brooksim {
 

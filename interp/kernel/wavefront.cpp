@@ -1,7 +1,8 @@
 #include "interp/kernel/wavefront.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace brooksim {
@@ -60,6 +61,22 @@ Address Wavefront::address(std::span<const core::Value> coordinates, unsigned la
   return result;
 }
 
+void Wavefront::locate(core::Memory memory, std::span<const core::Value> coordinates) {
+  const Extent& extent = dispatch.buffer(memory).extent;
+  outside = 0;
+  for (const unsigned lane : EachLane{active}) {
+    const Address wanted = address(coordinates, lane);
+    std::size_t cell = 0;
+    for (int axis = 2; axis >= 0; --axis) {
+      const auto nearest = std::clamp<std::int64_t>(wanted[axis], 0, extent[axis] - 1);
+      if (nearest != wanted[axis])
+        outside |= lane_bit(lane);
+      cell = cell * extent[axis] + nearest;
+    }
+    cells[lane] = cell;
+  }
+}
+
 Point point_at(std::uint64_t cell, const Extent& extent) {
   const std::uint64_t row = cell / extent[0];
   return {static_cast<std::uint32_t>(cell % extent[0]), static_cast<std::uint32_t>(row % extent[1]),
@@ -79,8 +96,11 @@ core::Bits read_component(const HostBuffer& buffer, std::size_t index) {
   case Scalar::Short: return static_cast<std::uint32_t>(read_as<std::int16_t>(buffer, index));
   case Scalar::UShort: return read_as<std::uint16_t>(buffer, index);
   case Scalar::Double: return read_as<std::uint64_t>(buffer, index);
-  default: return read_as<std::uint32_t>(buffer, index);
+  case Scalar::Int:
+  case Scalar::UInt:
+  case Scalar::Float: break;
   }
+  return read_as<std::uint32_t>(buffer, index);
 }
 
 void write_component(HostBuffer& buffer, std::size_t index, core::Bits bits) {

@@ -4,14 +4,14 @@
 // next, as the card did. Probes read this state, and nothing else of the engine.
 #pragma once
 
-#include "sim/runtime/host_engine.h"
+#include "sim/device/host_engine.h"
 
 #include <bit>
 
 namespace brooksim {
 
 template <class T>
-using Lanes = std::array<T, core::wavefront_size>;
+using Lanes = std::array<T, core::max_wavefront_size>;
 
 /// A set of lanes, one to a bit.
 using Mask = std::uint64_t;
@@ -37,7 +37,7 @@ using Address = std::array<std::int64_t, 3>;
 
 /// A launch, as the engine runs it.
 struct Dispatch {
-  const core::Kernel& kernel; ///< With intrinsics expanded; for a reduction, one pass of it.
+  const core::Kernel& kernel; ///< As it was lowered; for a reduction, one pass of it.
   const Launch& launch;
   std::vector<HostBuffer*>
       memories; ///< The launch's buffers, then the running group's Shared ones.
@@ -67,6 +67,9 @@ struct Wavefront {
   /// What a Load or Store with these coordinates asks for, before any clamping.
   Address address(std::span<const core::Value> coordinates, unsigned lane) const;
 
+  /// Sets `cells` and `outside`.
+  void locate(core::Memory memory, std::span<const core::Value> coordinates);
+
   const Dispatch& dispatch;
   const unsigned number; ///< In its group; 0 without groups.
 
@@ -79,7 +82,7 @@ struct Wavefront {
   std::vector<Lanes<core::Bits>> values;
   std::vector<Lanes<core::Bits>> variables;
 
-  // Of the latest Load or Store.
+  // Of the latest Load, Store or BoundsCheck.
   Lanes<std::size_t> cells{}; ///< The number of the nearest element to each lane's address.
   Mask outside = 0;           ///< The lanes whose address is not in the buffer.
 };

@@ -1,10 +1,11 @@
 // The entry points for devices. There is one "cal" device for each of `--cards`, and one "cpu"
 // device, which is another name for the first card.
-#include "sdk/library/program.h"
+#include "sdk/library/process_state.h"
 #include "sdk/library/stream_impl.h"
 
 #include <utility>
 
+using brooksim::entry_point;
 using namespace brooksim::library;
 
 namespace {
@@ -15,7 +16,7 @@ thread_local Devices current; // Empty until the thread chooses, or makes a stre
 
 Devices devices_of(std::string_view type) {
   static const Devices all = [] {
-    const unsigned cards = Program::get().runtime().options().cards;
+    const unsigned cards = ProcessState::get().runtime().card_count();
     const Devices devices(new brook::Device[cards + 1], cards + 1);
     for (unsigned card = 0; card < cards; ++card)
       devices[card] = {"cal", card};

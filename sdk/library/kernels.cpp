@@ -1,5 +1,5 @@
 // The entry point for calling a kernel.
-#include "sdk/library/program.h"
+#include "sdk/library/process_state.h"
 #include "sdk/library/stream_impl.h"
 
 #include <algorithm>
@@ -24,17 +24,17 @@ Argument argument_from(const brooksim_argument& argument) {
 void brooksim_call(const brooksim_kernel* kernel, const brooksim_argument* arguments,
                    unsigned count, const brooksim_domain* domain, brooksim_site site) {
   entry_point([&] {
-    Program& program = Program::get();
+    ProcessState& state = ProcessState::get();
     std::vector<Argument> converted(count);
     std::transform(arguments, arguments + count, converted.begin(), argument_from);
 
     Call call{.arguments = converted,
               .card = brooksim_current_devices(nullptr)->_card,
-              .site = program.locate(site)};
+              .site = state.locate(site)};
     if (domain->has_offset)
       call.domain_offset = std::to_array(domain->offset);
     if (domain->has_size)
       call.domain_size = std::to_array(domain->size);
-    program.runtime().call(program.load(*kernel), call);
+    state.runtime().call(state.load(*kernel), call);
   });
 }

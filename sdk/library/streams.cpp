@@ -1,9 +1,9 @@
 // The entry points for streams.
 #include "sdk/include/brook/ErrorCodes.h"
-#include "sdk/library/program.h"
+#include "sdk/library/process_state.h"
 #include "sdk/library/stream_impl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -25,6 +25,8 @@ Numeric numeric_of(int format) {
       return {scalar, static_cast<unsigned>(format - first + 1)};
     first += widths;
   }
+  if (const int beyond = format - first; beyond >= 0 && beyond < 8)
+    return {beyond < 4 ? Scalar::UChar : Scalar::UShort, beyond % 4 + 1U, /*is_fixed=*/true};
   throw Error(fmt::format("getStreamType() gave {}, which is not a BRformat", format));
 }
 
@@ -52,7 +54,7 @@ StreamImpl* child_of(const StreamImpl* parent, Stream child) {
                        : nullptr;
 }
 
-Location locate(brooksim_site site) { return Program::get().locate(site); }
+Location locate(brooksim_site site) { return ProcessState::get().locate(site); }
 
 /// The commonest crash of a Brook+ program is a transfer with too small an array. msync changes
 /// nothing here, and fails if some page is not there.
@@ -79,7 +81,7 @@ StreamImpl* brooksim_create(const brooksim_element* element, unsigned rank, cons
       throw Error(location, "the pointer to the stream's sizes is null");
     unsigned count = 0;
     brook::Device* devices = brooksim_current_devices(&count);
-    return new StreamImpl{Program::get().runtime().create(
+    return new StreamImpl{ProcessState::get().runtime().create(
                               {element_from(*element, location), Shape(std::span(sizes, rank)),
                                devices->_card, name ? name : "", location}),
                           devices, count};

@@ -6,11 +6,12 @@
 //              for each file that it read, and last the hash of what it made
 #include "sdk/native/build_cache.h"
 
-#include "grammar/diagnostic.h"
-#include "grammar/files.h"
-#include "sdk/process.h"
+#include "base/diagnostic.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/temporary_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
@@ -51,26 +52,6 @@ void remove_abandoned(const fs::path& parent) {
     if (fs::last_write_time(folder, gone) < long_ago && !gone)
       fs::remove_all(folder, gone);
 }
-
-class TemporaryFolder {
-public:
-  explicit TemporaryFolder(const fs::path& parent) {
-    fs::create_directories(parent);
-    remove_abandoned(parent);
-    std::string name = parent / "XXXXXX";
-    if (!mkdtemp(name.data()))
-      throw fs::filesystem_error("mkdtemp", name, {errno, std::generic_category()});
-    path = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
 
 /// The files after the colon of a rule that `-MD` wrote for make.
 std::vector<std::string> prerequisites(std::string_view rule) {
@@ -159,8 +140,11 @@ BuildResult BuildCache::run(const BuildStep& step) const {
   if (std::optional<fs::path> product = recall(record_path, step))
     return {std::move(product), {}};
 
-  const TemporaryFolder temporary(folder_ / "unfinished");
-  const fs::path output = temporary.path / "output", rule = temporary.path / "rule";
+  const fs::path unfinished = folder_ / "unfinished";
+  fs::create_directories(unfinished);
+  remove_abandoned(unfinished);
+  const TemporaryFolder temporary(unfinished);
+  const fs::path output = temporary.path() / "output", rule = temporary.path() / "rule";
   Command command{.arguments = step.command, .input = "", .capture_out = true, .capture_err = true};
   command.arguments.insert(command.arguments.end(), {"-o", output});
   if (step.reads_headers)

@@ -1,9 +1,9 @@
 #include "sdk/native/compiler.h"
 
-#include "grammar/diagnostic.h"
-#include "sdk/process.h"
+#include "base/diagnostic.h"
+#include "base/process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <sstream>
@@ -26,8 +26,9 @@ Words words_of(const std::string& text) {
 // Code of 2008 takes liberties that today's compilers refuse, or optimise into something else. One
 // is to end a function without returning its value, after which they let it run on into the next.
 // g++ has no flag against that, but refrains when asked to check for unreachable code.
-Words Compiler::compile_flags(std::string_view language) const {
-  std::string flags = "-c -O2 -g1 -w -pthread -fno-strict-aliasing -fwrapv -ffp-contract=off ";
+Words SystemCompiler::compile_flags(std::string_view language) const {
+  std::string flags = "-c -O2 -g1 -w -pthread -fno-strict-aliasing -fwrapv -ffp-contract=off "
+                      "-fsigned-char ";
   if (language == "c")
     return words_of(flags + "-std=gnu11 -fcommon -Wno-implicit-int -Wno-int-conversion "
                             "-Wno-implicit-function-declaration -Wno-incompatible-pointer-types");
@@ -36,9 +37,19 @@ Words Compiler::compile_flags(std::string_view language) const {
                                     : "-fsanitize=unreachable -fsanitize-undefined-trap-on-error"));
 }
 
-Compiler find_compiler() {
-  Compiler compiler{words_of(variable("CXX")), words_of(variable("CXXFLAGS")),
-                    words_of(variable("LDFLAGS"))};
+bool SystemCompiler::finds(const std::string& header, const std::string& last_folder) const {
+  Command ask{.arguments = command,
+              .input = fmt::format("#if !__has_include(<{}>)\n#error\n#endif\n", header),
+              .capture_out = true,
+              .capture_err = true};
+  ask.arguments.insert(ask.arguments.end(), user_flags.begin(), user_flags.end());
+  ask.arguments.insert(ask.arguments.end(), {"-idirafter", last_folder, "-E", "-x", "c++", "-"});
+  return run_process(ask).status == 0;
+}
+
+SystemCompiler find_compiler() {
+  SystemCompiler compiler{words_of(variable("CXX")), words_of(variable("CXXFLAGS")),
+                          words_of(variable("LDFLAGS"))};
   if (compiler.command.empty())
     compiler.command = {"c++"};
   Command ask{.arguments = compiler.command, .capture_out = true, .capture_err = true};

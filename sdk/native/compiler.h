@@ -8,7 +8,7 @@ namespace brooksim {
 
 using Words = std::vector<std::string>;
 
-struct Compiler {
+struct SystemCompiler {
   Words command;         ///< CXX
   Words user_flags;      ///< CXXFLAGS
   Words user_link_flags; ///< LDFLAGS
@@ -18,9 +18,12 @@ struct Compiler {
 
   /// `language` is "c" or "c++".
   Words compile_flags(std::string_view language) const;
+
+  /// Whether `#include <header>` would work, with `last_folder` searched after the compiler's own.
+  bool finds(const std::string& header, const std::string& last_folder) const;
 };
 
 /// Throws Error if there is none.
-Compiler find_compiler();
+SystemCompiler find_compiler();
 
 } // namespace brooksim

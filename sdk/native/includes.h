@@ -6,6 +6,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -26,6 +27,8 @@ struct IncludeSearch {
   std::vector<std::filesystem::path> folders; ///< Those of `-I`.
   std::vector<std::filesystem::path> source_folders;
   std::vector<GeneratedHeader> generated;
+  /// Whether the compiler has this header in folders of its own. Asking is slow.
+  std::function<bool(const std::string&)> compiler_finds;
 };
 
 struct IncludeScan {

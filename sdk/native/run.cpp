@@ -1,20 +1,20 @@
 // Runs a program that build_native made, and says where it was if it ends badly. The program gives
-// addresses (see library/backtrace.h), and addr2line, which comes with the linker, gives lines.
-#include "sdk/native.h"
+// addresses (see process/backtrace.h), and its debugging information gives lines.
+#include "sdk/native/native.h"
 
-#include "grammar/files.h"
+#include "base/files.h"
+#include "base/memory_file.h"
 #include "sdk/host_sources.h"
-#include "sdk/installation.h"
-#include "sdk/library/backtrace.h"
-#include "sdk/memory_file.h"
-#include "sdk/session.h"
+#include "sdk/native/debug_lines.h"
+#include "sdk/process/backtrace.h"
+#include "session/installation.h"
+#include "session/session.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <sstream>
 
 #include <fcntl.h>
 
@@ -23,39 +23,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// "PATH:LINE" for each frame, innermost first.
-std::string lines_at(const std::string& executable, std::string_view addresses) {
-  Command command{.arguments = {"addr2line", "--inlines", "--exe", executable},
-                  .input = "",
-                  .capture_out = true,
-                  .capture_err = true};
-  for (std::uintptr_t address = 0; addresses.size() >= sizeof address;
-       addresses.remove_prefix(sizeof address)) {
-    std::memcpy(&address, addresses.data(), sizeof address);
-    *command.input += fmt::format("{:x}\n", address);
-  }
-  try {
-    return command.input->empty() ? "" : run_process(command).out;
-  } catch (const Error&) {
-    return "";
-  }
+std::vector<std::uintptr_t> addresses_in(const MemoryFile& backtrace) {
+  const std::string bytes = backtrace.contents();
+  std::vector<std::uintptr_t> addresses(bytes.size() / sizeof(std::uintptr_t));
+  std::copy_n(bytes.data(), std::span(addresses).size_bytes(),
+              reinterpret_cast<char*>(addresses.data()));
+  return addresses;
 }
 
 /// The innermost few that are the user's own. A recursion counts once.
-std::vector<Location> own_frames(const std::string& lines, HostSources& sources) {
+std::vector<Location> own_frames(std::span<const DebugLine> lines, HostSources& sources) {
   constexpr std::size_t most = 5;
   const std::array<std::string, 4> foreign{
       "/usr/include/", "/usr/lib/", fs::weakly_canonical(find_installation().include / "brook"),
       fs::weakly_canonical(cache_folder())};
   std::vector<Location> frames;
-  std::istringstream stream(lines);
-  for (std::string line; frames.size() < most && std::getline(stream, line);) {
-    const std::size_t colon = line.rfind(':');
-    const long number = std::strtol(&line[colon + 1], nullptr, 10);
-    if (number <= 0)
+  for (const auto& [file, number] : lines) {
+    if (number == 0 || frames.size() == most)
       continue;
     std::error_code ignored;
-    const std::string path = fs::weakly_canonical(line.substr(0, colon), ignored);
+    const std::string path = fs::weakly_canonical(file, ignored);
     if (std::ranges::any_of(foreign,
                             [&](const std::string& folder) { return path.starts_with(folder); }))
       continue;
@@ -80,7 +67,7 @@ Diagnostic death_by(int signal, bool has_place) {
 Outcome run_native(Command command) {
   const MemoryFile backtrace;
   fcntl(backtrace.descriptor(), F_SETFD, 0); // The program inherits it.
-  command.environment[library::backtrace_variable] = std::to_string(backtrace.descriptor());
+  command.environment[backtrace_variable] = std::to_string(backtrace.descriptor());
   Outcome outcome = run_process(command);
 
   const bool has_crashed =
@@ -89,7 +76,7 @@ Outcome run_native(Command command) {
     return outcome;
   HostSources sources;
   const std::vector<Location> frames =
-      own_frames(lines_at(command.arguments[0], backtrace.contents()), sources);
+      own_frames(debug_lines(command.arguments[0], addresses_in(backtrace)), sources);
   if (!has_crashed && frames.empty())
     return outcome;
 

@@ -1,5 +1,5 @@
 # find_package(brooksim) gives the targets brooksim::brook, brooksim::brcc and brooksim::brooksim,
-# and the function below.
+# brooksim::aticalrt and brooksim::aticalcl for CAL, and the function below.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(brooksim_FOUND FALSE)

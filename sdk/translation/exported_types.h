@@ -8,7 +8,7 @@
 
 namespace brooksim {
 
-Exports find_exports(const Module& module, const HostText& host);
+Exports find_exports(const Module& module, const HostText& host, const FrontEndOptions& options);
 
 /// For the header: the types, and what lets `brook::Stream` hold them.
 std::string type_definitions(const Exports& exports);

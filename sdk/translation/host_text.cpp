@@ -2,7 +2,7 @@
 
 #include "sdk/translation/host_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -10,20 +10,18 @@
 namespace brooksim {
 namespace {
 
-using Tokens = std::span<const RawToken>;
-
 /// Cuts out a span, all but its directives: host code may use a macro that a kernel defines, and an
 /// #if that starts inside may end outside.
 void cut(const Span& span, Tokens tokens, std::vector<Edit>& edits) {
   std::size_t begin = span.begin;
   bool is_kept = false;
-  for (auto token = std::ranges::lower_bound(tokens, span.begin, {}, &RawToken::begin);
+  for (auto token = std::ranges::lower_bound(tokens, span.begin, {}, &Token::begin);
        token->begin < span.end; ++token) {
-    if (token->kind == RawToken::Directive && !token->is_directive("include") &&
+    if (token->kind == TokenKind::Directive && !token->is_directive("include") &&
         !token->is_directive("pragma")) {
       edits.push_back({begin, token->begin, ""});
       is_kept = true;
-    } else if (token->kind == RawToken::DirectiveEnd && is_kept) {
+    } else if (token->ends_directive() && is_kept) {
       begin = token->begin;
       is_kept = false;
     }
@@ -34,11 +32,11 @@ void cut(const Span& span, Tokens tokens, std::vector<Edit>& edits) {
 class Renderer {
 public:
   Renderer(const HostText& host, const Outline& outline, const Exports& exports,
-           bool line_directives)
-      : host_(host), outline_(outline), exports_(exports), line_directives_(line_directives) {}
+           const TranslateOptions& how)
+      : host_(host), outline_(outline), exports_(exports), how_(how) {}
 
   std::string text_of(const SourceFile& file, bool is_included) {
-    const std::vector<RawToken> tokens = raw_tokens(file.text);
+    const std::vector<Token> tokens = written_tokens(file.text);
     std::vector<Edit> edits;
     if (file.text.starts_with(byte_order_mark))
       edits.push_back({0, byte_order_mark.size(), ""});
@@ -49,10 +47,10 @@ public:
       if (type->span.file == &file)
         cut(type->span, tokens, edits);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-      if (tokens[at].kind == RawToken::HeaderName)
+      if (tokens[at].kind == TokenKind::HeaderName)
         edit_include(file, tokens[at - 1], tokens[at], is_included, edits);
       else if (tokens[at].is_directive("pragma") && tokens[at + 1].text == "once")
-        edits.push_back({tokens[at].begin, tokens[at + 1].end(), ""});
+        edits.push_back({tokens[at].begin, tokens[at + 1].end, ""});
     }
     std::ranges::move(stream_edits(tokens), std::back_inserter(edits));
     // Two line breaks, since the last line may end in a backslash.
@@ -61,10 +59,11 @@ public:
 
 private:
   std::string line_directive(const SourceFile& file, std::size_t line) const {
-    return line_directives_ ? fmt::format("#line {} {}\n", line, string_literal(file.path)) : "";
+    return how_.line_directives ? fmt::format("#line {} {}\n", line, string_literal(file.path))
+                                : "";
   }
 
-  void edit_include(const SourceFile& file, const RawToken& directive, const RawToken& name,
+  void edit_include(const SourceFile& file, const Token& directive, const Token& name,
                     bool is_included, std::vector<Edit>& edits) {
     const auto inclusion = std::ranges::find_if(outline_.includes, [&](const Inclusion& candidate) {
       const Span& span = candidate.directive;
@@ -72,26 +71,27 @@ private:
     });
     std::string text;
     if (inclusion == outline_.includes.end()) {
-      text = fmt::format("{} {}", directive.text, name.text);
+      if (!how_.mends_backslashes)
+        return;
+      text = fmt::format("#include {}", name.text);
       std::ranges::replace(text, '\\', '/');
     } else if (const SourceFile& header = *inclusion->file; host_.takes_in(header)) {
       // Once is enough, whatever path leads here: the file has a guard, or its kernels would clash.
       if (expanded_.insert(&header).second) {
-        const std::size_t line = count_line_breaks(file.text.substr(0, directive.begin)) + 1;
-        text = '\n' + text_of(header, true) + line_directive(file, line);
+        text = '\n' + text_of(header, true) + line_directive(file, directive.location.line);
       }
     } else if (!exports_.headers.contains(&header)) {
       if (!is_included && header.path.ends_with(name.text.substr(1, name.text.size() - 2)))
         return;
       text = include_line(header);
     }
-    edits.push_back({directive.begin, name.end(), std::move(text)});
+    edits.push_back({directive.begin, name.end, std::move(text)});
   }
 
   const HostText& host_;
   const Outline& outline_;
   const Exports& exports_;
-  bool line_directives_;
+  const TranslateOptions& how_;
   std::set<const SourceFile*> expanded_;
 };
 
@@ -102,7 +102,7 @@ HostText::HostText(const Module& module) : module_(module), taken_in_{module.fil
   for (const Span& kernel : outline.kernels)
     taken_in_.insert(kernel.file);
   for (const Inclusion& inclusion : outline.includes)
-    if (!stream_edits(raw_tokens(inclusion.file->text)).empty())
+    if (!stream_edits(written_tokens(inclusion.file->text)).empty())
       taken_in_.insert(inclusion.file);
   for (std::size_t known = 0; std::exchange(known, taken_in_.size()) != taken_in_.size();)
     for (const Inclusion& inclusion : outline.includes)
@@ -110,9 +110,8 @@ HostText::HostText(const Module& module) : module_(module), taken_in_{module.fil
         taken_in_.insert(inclusion.directive.file);
 }
 
-std::string HostText::render(const Exports& exports, bool line_directives) const {
-  return Renderer(*this, module_.outline, exports, line_directives)
-      .text_of(*module_.files.front(), false);
+std::string HostText::render(const Exports& exports, const TranslateOptions& how) const {
+  return Renderer(*this, module_.outline, exports, how).text_of(*module_.files.front(), false);
 }
 
 std::string include_line(const SourceFile& file) {

@@ -1,7 +1,8 @@
 // The host code of a `.br` file as C++: its own text, line for line, less the kernels.
 #pragma once
 
-#include "grammar/module.h"
+#include "grammar/brook/module.h"
+#include "sdk/translation/translate.h"
 
 #include <set>
 
@@ -13,6 +14,8 @@ struct Exports {
   /// The user's headers that hold some of them. These are included, not copied from, since the
   /// program's other files may include them too.
   std::set<const SourceFile*> headers;
+  /// Those of them that have no guard, and that no kernel or stream needs.
+  std::set<const SourceFile*> unguarded;
 };
 
 /// An included file that has kernels or streams cannot be left to the C++ compiler. Its text is
@@ -25,7 +28,7 @@ public:
   /// Whether the file's text is part of ours.
   bool takes_in(const SourceFile& file) const { return taken_in_.contains(&file); }
 
-  std::string render(const Exports& exports, bool line_directives) const;
+  std::string render(const Exports& exports, const TranslateOptions& how) const;
 
 private:
   const Module& module_;

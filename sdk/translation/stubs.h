@@ -1,7 +1,7 @@
 // The C++ that stands for kernels and their types in a host program. It is all C++98.
 #pragma once
 
-#include "sim/model/profile.h"
+#include "sim/lower/profile.h"
 
 namespace brooksim {
 

@@ -1,5 +1,9 @@
 # LLVM is linked statically, which starts about 20 ms sooner. Only its C headers are used.
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+# Its package takes a version to mean that one alone.
+find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "${LLVM_DIR} has LLVM ${LLVM_VERSION}. Set LLVM_DIR to one of 19 or newer.")
+endif()
 llvm_map_components_to_libnames(llvm_libraries
   bitwriter orcjit passes ${LLVM_NATIVE_ARCH}CodeGen)
 
@@ -8,10 +12,7 @@ brooksim_library(brooksim_jit
     arithmetic.cpp
     body.cpp
     codegen.cpp
-    collisions.cpp
     compiler.cpp
-    flatten_components.cpp
-    fuse_passes.cpp
     gang.cpp
     ir.cpp
     jit_engine.cpp
@@ -19,29 +20,27 @@ brooksim_library(brooksim_jit
     loads.cpp
     memory.cpp
     object_cache.cpp
-    program.cpp
+    paths.cpp
+    prepared_kernel.cpp
     progression.cpp
     reducer.cpp
     scatter_sinks.cpp
     split_blocks.cpp
-    split_variables.cpp
-    stack_rows.cpp
     statements.cpp
     stores.cpp
     target.cpp
     traits.cpp
-    unroll_loops.cpp
-    variation.cpp
+    words.cpp
     workers.cpp
-  USES brooksim_runtime
   PRIVATE TBB::tbb ${llvm_libraries})
 target_include_directories(brooksim_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
-# Dropping unused code and the libraries that only it needs (Z3) shortens every start.
-target_link_options(brooksim_jit INTERFACE LINKER:--gc-sections LINKER:--as-needed)
-
-# PoCL loads another LLVM into the same process, which must not see this one's symbols. But all must
-# see those of a sanitizer's runtime.
-if(NOT BROOKSIM_SANITIZE)
-  target_link_options(brooksim_jit INTERFACE LINKER:--exclude-libs,ALL)
-endif()
+# A cached object is keyed by its IR and by these files, which make machine code of it.
+set(back_end compiler.cpp split_blocks.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${back_end})
+foreach(source IN LISTS back_end)
+  file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${source} digest)
+  string(APPEND back_end_digest ${digest})
+endforeach()
+file(CONFIGURE OUTPUT generated/back_end_digest.inc CONTENT "\"${back_end_digest}\"\n")
+target_include_directories(brooksim_jit PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

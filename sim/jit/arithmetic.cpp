@@ -36,10 +36,24 @@ Ref canonicalize(const Gang& gang, Ref value) {
                  scalar_of(value));
 }
 
+Ref from_bits(const Gang& gang, Ref bits, IrType real) {
+  Ref result = gang.ir.cast(LLVMBitCast, bits, real);
+  return LLVMIsConstant(result) ? hidden(gang, result) : result;
+}
+
 Ref round(const Gang& gang, std::string_view intrinsic, Ref value) {
   // Without an instruction for it, the C library rounds, and it does not read denormals as zero.
   const bool uses_library = gang.target.vectors == VectorSet::Sse2;
   return gang.ir.intrinsic(intrinsic, {uses_library ? flushed(gang, value) : value});
+}
+
+Ref high_word(const Ir& ir, Ref bits) {
+  return ir.cast(LLVMTrunc, ir.binary(LLVMLShr, bits, like(bits, 32)), ir.i32);
+}
+
+Ref multiply_high(const Ir& ir, LLVMOpcode widen, Ref a, Ref b) {
+  Ref wide = ir.cast(widen, a, ir.i64);
+  return high_word(ir, ir.multiply(wide, ir.cast(widen, b, ir.i64)));
 }
 
 Ref divide_unsigned(const Ir& ir, Ref a, Ref b, bool remainder) {
@@ -116,6 +130,9 @@ Ref emit_operation(const Gang& gang, Op op, Ref a, Ref b, Ref c) {
     return real ? ir.compare(on_reals, a, b) : ir.compare(on_integers, a, b);
   };
   const auto shift = [&](LLVMOpcode how) { return ir.binary(how, a, ir.both(b, like(b, 31))); };
+  const auto logic = [&](LLVMOpcode how, Ref x, Ref y) {
+    return scalar_of(x) == ir.i1 ? gang.logic(how, x, y) : ir.binary(how, x, y);
+  };
   switch (op) {
   case Op::Add: return ir.binary(real ? LLVMFAdd : LLVMAdd, a, b);
   case Op::Subtract: return ir.binary(real ? LLVMFSub : LLVMSub, a, b);
@@ -128,34 +145,50 @@ Ref emit_operation(const Gang& gang, Op op, Ref a, Ref b, Ref c) {
   case Op::Truncate: return round(gang, "llvm.trunc", a);
   case Op::Sqrt: return ir.intrinsic("llvm.sqrt", {a});
   case Op::Fma: return ir.intrinsic("llvm.fma", {a, b, c});
+  case Op::MultiplyHighSigned: return multiply_high(ir, LLVMSExt, a, b);
+  case Op::MultiplyHighUnsigned: return multiply_high(ir, LLVMZExt, a, b);
   case Op::DivideUnsigned: return divide_unsigned(ir, a, b, false);
   case Op::RemainderUnsigned: return divide_unsigned(ir, a, b, true);
   case Op::ShiftLeft: return shift(LLVMShl);
   case Op::ShiftRightSigned: return shift(LLVMAShr);
   case Op::ShiftRightUnsigned: return shift(LLVMLShr);
-  case Op::And: return ir.both(a, b);
-  case Op::Or: return ir.either(a, b);
-  case Op::Xor: return ir.binary(LLVMXor, a, b);
-  case Op::Not: return ir.complement(a);
+  case Op::And: return logic(LLVMAnd, a, b);
+  case Op::Or: return logic(LLVMOr, a, b);
+  case Op::Xor: return logic(LLVMXor, a, b);
+  case Op::Not: return logic(LLVMXor, a, like(a, -1));
   case Op::Equal: return compare(LLVMRealOEQ, LLVMIntEQ);
   case Op::NotEqual: return compare(LLVMRealUNE, LLVMIntNE);
   case Op::Less: return compare(LLVMRealOLT, LLVMIntSLT);
   case Op::LessEqual: return compare(LLVMRealOLE, LLVMIntSLE);
   case Op::LessUnsigned: return ir.compare(LLVMIntULT, a, b);
-  case Op::Select: return select_bits(ir, a, b, c);
+  case Op::Select:
+    return scalar_of(b) == ir.i1 ? logic(LLVMXor, c, logic(LLVMAnd, a, logic(LLVMXor, b, c)))
+                                 : select_bits(ir, a, b, c);
   case Op::SignedToFloat: return ir.cast(LLVMSIToFP, a, ir.f32);
   case Op::UnsignedToFloat: return ir.cast(LLVMUIToFP, a, ir.f32);
   case Op::FloatToSigned: return to_signed(ir, a);
   case Op::FloatToUnsigned: return to_unsigned(ir, a);
   case Op::FloatToDouble: return ir.cast(LLVMFPExt, a, ir.f64);
   case Op::DoubleToFloat: return ir.cast(LLVMFPTrunc, a, ir.f32);
-  case Op::ToBits: return bits_of(ir, a);
-  case Op::FromBits: {
-    Ref result = ir.cast(LLVMBitCast, a, ir.f32);
-    return LLVMIsConstant(result) ? hidden(gang, result) : result;
+  case Op::ToBits:
+  case Op::NumberToBits: return bits_of(ir, a);
+  case Op::FromBits: return from_bits(gang, a, ir.f32);
+  case Op::LowWord: return ir.cast(LLVMTrunc, bits_of(ir, a), ir.i32);
+  case Op::HighWord: return high_word(ir, bits_of(ir, a));
+  case Op::FromWords: {
+    Ref low = ir.cast(LLVMZExt, a, ir.i64);
+    Ref high = ir.cast(LLVMZExt, b, ir.i64);
+    return from_bits(gang, ir.either(low, ir.binary(LLVMShl, high, like(high, 32))), ir.f64);
   }
-  default: throw std::logic_error("an intrinsic reached the code generator");
+    // clang-format off
+  case Op::Divide: case Op::Reciprocal: case Op::MultiplyAdd: case Op::MultiplyLegacy:
+  case Op::MultiplyAddLegacy: case Op::Min: case Op::Max: case Op::Fmod: case Op::Rsqrt:
+  case Op::Exp: case Op::Exp2: case Op::Log: case Op::Log2: case Op::Pow: case Op::Sin:
+  case Op::Cos: case Op::Tan: case Op::Asin: case Op::Acos: case Op::Atan:
+    // clang-format on
+    break;
   }
+  throw std::logic_error("an intrinsic reached the code generator");
 }
 
 } // namespace brooksim::jit

@@ -5,7 +5,7 @@
 
 #include "sim/jit/body.h"
 
-#include "grammar/match.h"
+#include "base/match.h"
 #include "sim/jit/statements.h"
 #include "sim/jit/traits.h"
 
@@ -18,7 +18,7 @@ namespace {
 
 using namespace core;
 
-/// In operations on vectors. A mispredicted branch costs about this much.
+/// In operations on vectors. An estimate: 16 cycles for a mispredicted branch, at two a cycle.
 constexpr std::size_t branchless_limit = 32;
 
 bool ends_in_leave(const Block& block) {
@@ -80,6 +80,7 @@ private:
   void arm(const Block& body, const Lanes& mask, const Slot& arrived) {
     mask_.set(mask);
     if (branchless_cost(body) * gang_.vectors <= branchless_limit) {
+      gang_.count(Path::BranchlessArm);
       const bool leaves = ends_in_leave(body);
       std::for_each(body.begin(), body.end() - leaves, [&](const Stmt& stmt) { statement(stmt); });
       if (leaves)

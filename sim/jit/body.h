@@ -1,8 +1,8 @@
 // Emits a kernel's statements for one gang, with masks where its lanes part ways.
 #pragma once
 
+#include "sim/ir/analysis/variation.h"
 #include "sim/jit/memory.h"
-#include "sim/jit/variation.h"
 
 namespace brooksim::jit {
 
@@ -15,10 +15,11 @@ struct Surroundings {
   Ref count; ///< Of instances in the gang.
   std::optional<Sink> sink;
   Ir::Body barrier = [] {};
-  IrBlock give_up = nullptr; ///< Where a hopeful gang goes if it is let down; null for any other.
+  IrBlock bailout =
+      nullptr; ///< Where a speculative gang goes if a check fails; null for any other.
 };
 
-void emit_body(const Gang& gang, const core::Kernel& kernel, const Variations& variations,
+void emit_body(const Gang& gang, const core::Kernel& kernel, const core::Variations& variations,
                const Specialization& specialization, const Surroundings& surroundings);
 
 } // namespace brooksim::jit

@@ -1,8 +1,8 @@
 // What the engine and its generated code agree on.
 #pragma once
 
-#include "sim/model/op.h"
-#include "sim/runtime/geometry.h"
+#include "base/geometry.h"
+#include "sim/ir/op.h"
 
 #include <compare>
 
@@ -12,27 +12,31 @@ inline constexpr unsigned max_gang_size = 64;       ///< So that a mask fits a 6
 inline constexpr std::size_t max_element_size = 16; ///< In bytes, for all but a reduction's blocks.
 inline constexpr std::size_t cache_line = 64;
 
-/// What becomes of a store to the Scatter memory.
+/// What becomes of a store to a Scatter memory.
 enum class Scattering : std::uint8_t { Direct, ToSink };
 
 /// The facts about a launch that its code is compiled for. A kernel is compiled once for each set
 /// that it meets, which is seldom more than one.
 struct Specialization {
-  unsigned vectors = 1;     ///< In a gang.
-  bool contained = true;    ///< The domain lies inside every Input and Output.
-  bool along_rows = true;   ///< No gang passes from one row to the next. Only a wavefront might.
-  bool streaming = false;   ///< Whole gangs are aligned in the Outputs, and go past the caches.
-  bool prefetching = false; ///< Loads from contained Inputs ask for what Binding::lookahead says.
-  /// A gang first runs in the hope that, in loops, its gathers' indices are whole and need no
-  /// clamping. If one is not, it starts again without. The kernel has no Scatter and no groups.
-  bool hopeful = false;
+  unsigned vectors = 1;   ///< In a gang.
+  bool contained = true;  ///< The domain lies inside every Input and Output.
+  bool along_rows = true; ///< No gang passes from one row to the next. Only a wavefront might.
+  bool streaming = false; ///< Whole gangs are aligned in the Outputs, and go past the caches.
+  bool prefetching =
+      false; ///< Loads from contained Inputs ask for what BufferView::lookahead says.
+  /// A gang speculates that, in loops, its gathers' indices are whole and need no clamping. If one
+  /// is not, it bails out and starts again in general code. The kernel has no Scatter and no
+  /// groups.
+  bool speculative = false;
   Scattering scattering = Scattering::Direct;
+  /// The kernel is so long that compiling it costs more than a few slower instructions would.
+  bool is_long = false;
 
   auto operator<=>(const Specialization&) const = default;
 };
 
 /// Where a memory's elements are. Only a contained Input or Output may have gaps between its rows.
-struct Binding {
+struct BufferView {
   std::byte* data;
   std::size_t row_bytes, plane_bytes;
   Extent extent;
@@ -42,8 +46,9 @@ struct Binding {
 /// One Store statement, as one gang ran it.
 struct GangStore {
   std::uint64_t lanes; ///< A bit for each lane that stores.
-  std::uint64_t
-      first_instance;         ///< Of lane 0. It grows in the order in which instances must commit.
+  /// Of lane 0. It grows in the order in which instances must commit.
+  std::uint64_t first_instance;
+  std::uint32_t memory;       ///< The index of the one that is stored to.
   std::uint32_t components;   ///< A bit for each component that is given.
   const std::uint32_t* cells; ///< By lane: the number of the element.
   const std::byte* elements;  ///< By lane, packed.
@@ -51,7 +56,7 @@ struct GangStore {
 
 /// The argument of a compiled kernel: a part of a launch.
 struct Tile {
-  const Binding* bindings;
+  const BufferView* views;
   const core::Bits* constants;
   /// Without groups, the instances to run, all in one plane. With them, the launch's domain.
   Box box;

@@ -4,10 +4,10 @@
 
 #include "sim/jit/codegen.h"
 
+#include "base/geometry.h"
+#include "sim/ir/walk.h"
 #include "sim/jit/arithmetic.h"
 #include "sim/jit/body.h"
-#include "sim/model/walk.h"
-#include "sim/runtime/shape.h"
 
 #include <utility>
 
@@ -18,7 +18,7 @@ using namespace core;
 
 /// The bytes of one component of a Shared memory. A load may read a gang's worth past its end.
 std::size_t plane_size(const MemoryInfo& memory) {
-  constexpr std::size_t overrun = 5 * wavefront_size;
+  constexpr std::size_t overrun = 5 * max_wavefront_size;
   return round_up((memory.shared_length + overrun) * size_of(memory.format.scalar), cache_line);
 }
 
@@ -33,18 +33,20 @@ std::size_t shared_size(const Kernel& kernel) {
 
 bool has_barrier(const Kernel& kernel) {
   bool found = false;
-  for_each_statement(
-      kernel.body, [&](const Stmt& stmt) { found |= std::holds_alternative<Barrier>(stmt.node); });
+  for_each_statement(kernel.body, [&](const Stmt& stmt) {
+    const auto* barrier = std::get_if<Barrier>(&stmt.node);
+    found |= barrier && !barrier->is_fence;
+  });
   return found;
 }
 
 /// A function whose first parameter is the Tile, while it is being written.
 class Function {
 public:
-  Function(Ir& ir, const Target& target, unsigned vectors, const char* name, IrType result,
-           std::vector<IrType> parameters)
+  Function(Ir& ir, const Target& target, unsigned vectors, PathCounts* paths, const char* name,
+           IrType result, std::vector<IrType> parameters)
       : ir(ir), value(ir.begin_function(name, result, std::move(parameters))),
-        gang{ir, target, vectors, field(ir.i32, offsetof(Tile, zero))} {
+        gang{ir, target, vectors, field(ir.i32, offsetof(Tile, zero)), paths} {
     ir.add_attribute(value, "nounwind");
     ir.add_attribute(value, "denormal-fp-math", "preserve-sign,preserve-sign");
     ir.add_attribute(value, "prefer-vector-width", "512");
@@ -74,10 +76,10 @@ public:
 class Generator {
 public:
   Generator(Ir& ir, const Kernel& kernel, const Specialization& specialization,
-            const Target& target)
-      : ir_(ir), kernel_(kernel), specialization_(specialization), target_(target),
+            const Target& target, PathCounts* paths)
+      : ir_(ir), kernel_(kernel), specialization_(specialization), target_(target), paths_(paths),
         variations_(find_variations(kernel, specialization.along_rows)),
-        wavefronts_(round_up(kernel.group_size, wavefront_size) / wavefront_size) {}
+        wavefronts_(round_up(kernel.group_size, kernel.wavefront_size) / kernel.wavefront_size) {}
 
   Ref generate() {
     Ref coroutine = wavefronts_ > 1 && has_barrier(kernel_) ? wavefront_coroutine() : nullptr;
@@ -97,13 +99,13 @@ public:
 
 private:
   Function begin(const char* name, IrType result, std::vector<IrType> parameters) {
-    return {ir_, target_, specialization_.vectors, name, result, std::move(parameters)};
+    return {ir_, target_, specialization_.vectors, paths_, name, result, std::move(parameters)};
   }
 
   /// Reads all that stays the same throughout a tile. LLVM drops what is not used.
   Surroundings surroundings(const Function& function, Ref shared) const {
     Surroundings result;
-    Ref binding = function.field(ir_.pointer, offsetof(Tile, bindings));
+    Ref view = function.field(ir_.pointer, offsetof(Tile, views));
     for (const MemoryInfo& memory : kernel_.memories) {
       Surface& surface = result.surfaces.emplace_back(Surface{memory.format});
       if (memory.access == Access::Shared) {
@@ -112,12 +114,12 @@ private:
           surface.planes.push_back(std::exchange(shared, ir_.advance(shared, plane_size(memory))));
         continue;
       }
-      surface.planes = {ir_.load(ir_.pointer, ir_.advance(binding, offsetof(Binding, data)))};
-      surface.extent = function.triple(binding, offsetof(Binding, extent));
-      surface.row_bytes = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, row_bytes)));
-      surface.plane_bytes = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, plane_bytes)));
-      surface.lookahead = ir_.load(ir_.i64, ir_.advance(binding, offsetof(Binding, lookahead)));
-      binding = ir_.advance(binding, sizeof(Binding));
+      surface.planes = {ir_.load(ir_.pointer, ir_.advance(view, offsetof(BufferView, data)))};
+      surface.extent = function.triple(view, offsetof(BufferView, extent));
+      surface.row_bytes = ir_.load(ir_.i64, ir_.advance(view, offsetof(BufferView, row_bytes)));
+      surface.plane_bytes = ir_.load(ir_.i64, ir_.advance(view, offsetof(BufferView, plane_bytes)));
+      surface.lookahead = ir_.load(ir_.i64, ir_.advance(view, offsetof(BufferView, lookahead)));
+      view = ir_.advance(view, sizeof(BufferView));
     }
     Ref constants = function.field(ir_.pointer, offsetof(Tile, constants));
     for (std::size_t slot = 0; slot < kernel_.constants.size(); ++slot)
@@ -152,11 +154,12 @@ private:
           around.sink->first_instance =
               ir_.add(ir_.multiply(wide(row), wide(extent[0])), wide(column));
         IrBlock done = ir_.new_block();
-        if (specialization_.hopeful) {
-          around.give_up = ir_.new_block();
+        if (specialization_.speculative) {
+          around.bailout = ir_.new_block();
           emit_body(gang, kernel_, variations_, specialization_, around);
           ir_.jump(done);
-          ir_.enter(std::exchange(around.give_up, nullptr));
+          ir_.enter(std::exchange(around.bailout, nullptr));
+          gang.count(Path::SpeculationFailed);
         }
         emit_body(gang, kernel_, variations_, specialization_, around);
         ir_.continue_in(done);
@@ -166,6 +169,7 @@ private:
 
   void wavefront(const Function& function, Surroundings around, Ref group, Ref number) const {
     const Gang& gang = function.gang;
+    const std::uint32_t wavefront_size = kernel_.wavefront_size;
     Ref group_size = ir_.int32(kernel_.group_size);
     Ref in_group = ir_.multiply(number, ir_.int32(wavefront_size));
     Ref first = ir_.add(ir_.multiply(group, group_size), in_group);
@@ -238,7 +242,10 @@ private:
       ir_.enter(resumed);
     };
     Surroundings around = surroundings(function, function.parameter(1));
-    around.barrier = [&] { suspend(false); };
+    around.barrier = [&] {
+      function.gang.count(Path::Suspension);
+      suspend(false);
+    };
     wavefront(function, around, function.parameter(2), function.parameter(3));
     suspend(true);
     LLVMBuildUnreachable(ir_.builder());
@@ -285,6 +292,7 @@ private:
   const Kernel& kernel_;
   const Specialization& specialization_;
   const Target& target_;
+  PathCounts* const paths_;
   const Variations variations_;
   const std::uint32_t wavefronts_; ///< In a group.
 };
@@ -292,8 +300,8 @@ private:
 } // namespace
 
 Ref generate(Ir& ir, const Kernel& kernel, const Specialization& specialization,
-             const Target& target) {
-  return Generator(ir, kernel, specialization, target).generate();
+             const Target& target, PathCounts* paths) {
+  return Generator(ir, kernel, specialization, target, paths).generate();
 }
 
 } // namespace brooksim::jit

@@ -1,16 +1,17 @@
 // From a kernel to an LLVM module: the loops over a tile, around the body for one gang.
 #pragma once
 
+#include "sim/ir/core.h"
 #include "sim/jit/calling.h"
 #include "sim/jit/ir.h"
+#include "sim/jit/paths.h"
 #include "sim/jit/target.h"
-#include "sim/model/core.h"
 
 namespace brooksim::jit {
 
 /// Returns the function that is the Entry. `kernel` has been through
 /// split_variables(). If it has groups, the gang must be a wavefront.
 Ref generate(Ir& ir, const core::Kernel& kernel, const Specialization& specialization,
-             const Target& target);
+             const Target& target, PathCounts* paths);
 
 } // namespace brooksim::jit

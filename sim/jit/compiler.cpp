@@ -1,16 +1,16 @@
-// The IR is always generated, which is quick, and its hash names the object. So a cached object can
-// never be stale, whatever has changed in brooksim. Only optimising and selecting instructions,
-// which take nearly all the time, are saved.
+// The IR is always generated, which is quick. An object is named by the hash of that and of all
+// that comes after it: LLVM, the CPU and our back end. So a cached object can never be stale. Only
+// optimising and selecting instructions, which take nearly all the time, are saved.
 
 #include "sim/jit/compiler.h"
 
-#include "grammar/diagnostic.h"
-#include "grammar/files.h"
+#include "base/diagnostic.h"
+#include "base/files.h"
 #include "sim/jit/codegen.h"
 #include "sim/jit/object_cache.h"
 #include "sim/jit/split_blocks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/LLJIT.h>
@@ -33,9 +33,10 @@ constexpr std::array llvm_options{
     "brooksim",
     "-disable-machine-sink", // It moves a filter's arithmetic after all its loads, which then
                              // spill.
-    "-disable-machine-licm", // This and the next take time quadratic in a kernel's length.
+    "-disable-machine-licm", // This and those below take time quadratic in a kernel's length.
 #ifdef __x86_64__
     "-x86-machine-combiner=false",
+    "-disable-x86-domain-reassignment",
 #endif
 };
 
@@ -73,9 +74,9 @@ public:
     LLVMTargetRef architecture = nullptr;
     if (char* cause = nullptr; LLVMGetTargetFromTriple(triple, &architecture, &cause))
       fail(take_message(cause));
-    machine_.reset(LLVMCreateTargetMachine(architecture, triple, target.cpu.c_str(),
-                                           target.features.c_str(), LLVMCodeGenLevelDefault,
-                                           LLVMRelocPIC, LLVMCodeModelSmall));
+    target_machine_.reset(LLVMCreateTargetMachine(architecture, triple, target.cpu.c_str(),
+                                                  target.features.c_str(), LLVMCodeGenLevelDefault,
+                                                  LLVMRelocPIC, LLVMCodeModelSmall));
   }
 
   void prepare(LLVMModuleRef module) const {
@@ -91,10 +92,10 @@ public:
 
     const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
         LLVMCreatePassBuilderOptions());
-    check(LLVMRunPasses(module, passes, machine_.get(), options.get()));
+    check(LLVMRunPasses(module, passes, target_machine_.get(), options.get()));
     split_blocks(module);
     LLVMMemoryBufferRef object = nullptr;
-    if (char* cause = nullptr; LLVMTargetMachineEmitToMemoryBuffer(machine_.get(), module,
+    if (char* cause = nullptr; LLVMTargetMachineEmitToMemoryBuffer(target_machine_.get(), module,
                                                                    LLVMObjectFile, &cause, &object))
       fail(take_message(cause));
     return take_bytes(object);
@@ -111,11 +112,17 @@ public:
 
 private:
   Owned<LLVMOrcLLJITRef, LLVMOrcDisposeLLJIT> jit_;
-  Owned<LLVMTargetMachineRef, LLVMDisposeTargetMachine> machine_;
+  Owned<LLVMTargetMachineRef, LLVMDisposeTargetMachine> target_machine_;
 };
 
-Compiler::Compiler(Target target, bool disk_cache)
-    : target(std::move(target)), disk_cache_(disk_cache) {}
+std::string_view back_end_digest() {
+  return
+#include "generated/back_end_digest.inc"
+      ;
+}
+
+Compiler::Compiler(Target target, bool disk_cache, PathCounts* paths, std::string_view back_end)
+    : target(std::move(target)), disk_cache_(disk_cache), paths_(paths), back_end_(back_end) {}
 
 Compiler::~Compiler() = default;
 
@@ -124,9 +131,9 @@ Entry Compiler::compile(const core::Kernel& kernel, const Specialization& specia
     llvm_ = std::make_unique<Llvm>(target);
   Ir ir;
   llvm_->prepare(ir.module());
-  Ref function = generate(ir, kernel, specialization, target);
+  Ref function = generate(ir, kernel, specialization, target, paths_);
   const std::string key = content_hash(
-      fmt::format("{}\n{}\n{}\n{}\n{}", LLVM_VERSION_STRING, target.cpu, target.features, passes,
+      fmt::format("{}\n{}\n{}\n{}\n{}", LLVM_VERSION_STRING, target.cpu, target.features, back_end_,
                   take_bytes(LLVMWriteBitcodeToMemoryBuffer(ir.module()))));
   if (const auto known = linked_.find(key); known != linked_.end())
     return known->second;

@@ -73,14 +73,24 @@ Ref word_of(const Ir& ir, Ref mask) {
   return LLVMBuildBitCast(ir.builder(), mask, ir.integer(lanes_of(mask)), "");
 }
 
-Ref folded(const Ir& ir, LLVMOpcode op, const Lanes& parts) {
+Ref from_signs(const Ir& ir, Ref words) { return ir.compare(LLVMIntSLT, words, like(words, 0)); }
+
+Ref folded(const Gang& gang, LLVMOpcode op, const Lanes& parts) {
   Ref result = parts[0];
   for (std::size_t part = 1; part < parts.size(); ++part)
-    result = ir.binary(op, result, parts[part]);
+    result = gang.logic(op, result, parts[part]);
   return result;
 }
 
 } // namespace
+
+void Gang::count(Path path) const {
+  if (!paths)
+    return;
+  Ref address = ir.int64(reinterpret_cast<std::intptr_t>(&(*paths)[path]));
+  LLVMBuildAtomicRMW(ir.builder(), LLVMAtomicRMWBinOpAdd, LLVMConstIntToPtr(address, ir.pointer),
+                     ir.int64(1), LLVMAtomicOrderingMonotonic, false);
+}
 
 IrType Gang::type(core::Kind kind) const {
   using enum core::Kind;
@@ -88,7 +98,11 @@ IrType Gang::type(core::Kind kind) const {
 }
 
 Lanes Gang::spread(const Lanes& value) const {
-  return is_uniform(value) ? Lanes(vectors, ir.splat(value[0], lanes())) : value;
+  if (!is_uniform(value))
+    return value;
+  if (type_of(value[0]) != ir.i1 || target.has_mask_registers())
+    return Lanes(vectors, ir.splat(value[0], lanes()));
+  return Lanes(vectors, from_signs(ir, ir.splat(signs(value[0]), lanes())));
 }
 
 Lanes Gang::counting_from(Ref first) const {
@@ -107,38 +121,53 @@ Lanes Gang::first_lanes(Ref count) const {
              counting_from(ir.int32(0)), Lanes{count});
 }
 
+Ref Gang::signs(Ref mask) const {
+  if (LLVMIsAICmpInst(mask) && LLVMGetICmpPredicate(mask) == LLVMIntSLT &&
+      LLVMIsNull(LLVMGetOperand(mask, 1)) && scalar_of(LLVMGetOperand(mask, 0)) == ir.i32)
+    return LLVMGetOperand(mask, 0);
+  return ir.cast(LLVMSExt, mask, ir.i32);
+}
+
+Ref Gang::logic(LLVMOpcode op, Ref a, Ref b) const {
+  if (!is_vector(a) || target.has_mask_registers())
+    return ir.binary(op, a, b);
+  return from_signs(ir, ir.binary(op, signs(a), signs(b)));
+}
+
 Lanes Gang::both(const Lanes& a, const Lanes& b) const {
-  return map([&](Ref x, Ref y) { return ir.both(x, y); }, a, b);
+  return map([&](Ref x, Ref y) { return logic(LLVMAnd, x, y); }, a, b);
 }
 
 Lanes Gang::either(const Lanes& a, const Lanes& b) const {
-  return map([&](Ref x, Ref y) { return ir.either(x, y); }, a, b);
+  return map([&](Ref x, Ref y) { return logic(LLVMOr, x, y); }, a, b);
 }
 
 Lanes Gang::complement(const Lanes& mask) const {
-  return map([&](Ref x) { return ir.complement(x); }, mask);
+  return map([&](Ref x) { return logic(LLVMXor, x, like(x, -1)); }, mask);
 }
 
 Ref Gang::any(const Lanes& mask) const {
   if (is_uniform(mask))
     return mask[0];
-  Ref word = word_of(ir, folded(ir, LLVMOr, mask));
+  Ref word = word_of(ir, folded(*this, LLVMOr, mask));
   return ir.compare(LLVMIntNE, word, like(word, 0));
 }
 
 Ref Gang::all(const Lanes& mask) const {
   if (is_uniform(mask))
     return mask[0];
-  Ref word = word_of(ir, folded(ir, LLVMAnd, mask));
+  Ref word = word_of(ir, folded(*this, LLVMAnd, mask));
   return ir.compare(LLVMIntEQ, word, like(word, -1));
 }
 
 Ref Gang::bits(const Lanes& mask) const {
-  Lanes words = spread(mask);
+  const Lanes parts = spread(mask);
+  Ref word = ir.int64(0);
   for (unsigned part = 0; part < vectors; ++part)
-    words[part] = ir.binary(LLVMShl, ir.cast(LLVMZExt, word_of(ir, words[part]), ir.i64),
-                            ir.int64(part * lanes()));
-  return folded(ir, LLVMOr, words);
+    word = ir.either(ir.binary(LLVMShl, ir.cast(LLVMZExt, word_of(ir, parts[part]), ir.i64),
+                               ir.int64(part * lanes())),
+                     word);
+  return word;
 }
 
 std::vector<Lanes> Gang::load_packed(Ref address, IrType scalar, unsigned width) const {

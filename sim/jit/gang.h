@@ -2,9 +2,10 @@
 // the processor independent work to overlap, and share the cost of all that is uniform.
 #pragma once
 
+#include "sim/ir/op.h"
 #include "sim/jit/ir.h"
+#include "sim/jit/paths.h"
 #include "sim/jit/target.h"
-#include "sim/model/op.h"
 
 namespace brooksim::jit {
 
@@ -19,9 +20,13 @@ struct Gang {
   const Target& target;
   unsigned vectors;
   Ref opaque_zero; ///< Tile::zero.
+  PathCounts* paths;
 
   unsigned lanes() const { return target.lanes(); }
   unsigned size() const { return vectors * lanes(); }
+
+  /// Makes the code count that it has got here, if paths are counted.
+  void count(Path path) const;
 
   IrType type(core::Kind kind) const;
   IrType vector_of(IrType scalar) const { return LLVMVectorType(scalar, lanes()); }
@@ -47,6 +52,11 @@ struct Gang {
 
   /// The mask of the lanes below `count`.
   Lanes first_lanes(Ref count) const;
+  /// And, Or or Xor, on one part of two masks.
+  Ref logic(LLVMOpcode op, Ref a, Ref b) const;
+  /// Words whose signs are the lanes of `mask`. That is how a mask is best kept where there are no
+  /// mask registers: LLVM would pack it into half words, and unpack it for each use.
+  Ref signs(Ref mask) const;
   Lanes both(const Lanes& a, const Lanes& b) const;
   Lanes either(const Lanes& a, const Lanes& b) const;
   Lanes complement(const Lanes& mask) const;

@@ -2,8 +2,11 @@
 
 #include "sim/jit/calling.h"
 
+#include <llvm/Config/llvm-config.h>
+
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace brooksim::jit {
 namespace {
@@ -100,6 +103,23 @@ Ref Ir::permute(const Refs& sources, const std::vector<int>& picks) const {
   return result;
 }
 
+Ref Ir::concatenate(std::span<const Ref> vectors) const {
+  if (vectors.size() == 1)
+    return vectors[0];
+  Ref low = concatenate(vectors.first(vectors.size() / 2));
+  std::vector<int> picks(2 * lanes_of(low));
+  std::iota(picks.begin(), picks.end(), 0);
+  return shuffle(*this, low, concatenate(vectors.last(vectors.size() / 2)), picks);
+}
+
+Ref Ir::every_other_word(Ref vector, unsigned which) const {
+  std::vector<int> picks(lanes_of(vector));
+  for (unsigned i = 0; i < picks.size(); ++i)
+    picks[i] = static_cast<int>(2 * i + which);
+  Ref words = LLVMBuildBitCast(builder(), vector, LLVMVectorType(i32, 2 * picks.size()), "");
+  return shuffle(*this, words, words, picks);
+}
+
 Ref Ir::call(IrType result, Ref callee, Refs arguments) const {
   std::vector<IrType> types(arguments.size());
   std::ranges::transform(arguments, types.begin(), type_of);
@@ -138,6 +158,21 @@ Ref Ir::store(Ref value, Ref address) const {
   Ref instruction = LLVMBuildStore(builder(), value, address);
   LLVMSetAlignment(instruction, 1);
   return instruction;
+}
+
+// Before LLVM 22, these two intrinsics take an alignment after the address.
+Ref Ir::gather(IrType vector, Ref addresses) const {
+  Refs arguments{addresses, splat(truth(true), LLVMGetVectorSize(vector)), LLVMGetPoison(vector)};
+  if constexpr (LLVM_VERSION_MAJOR < 22)
+    arguments.insert(arguments.begin() + 1, int32(4));
+  return intrinsic("llvm.masked.gather", {vector, type_of(addresses)}, arguments);
+}
+
+void Ir::store_masked(Ref vector, Ref address, Ref mask) const {
+  Refs arguments{vector, address, mask};
+  if constexpr (LLVM_VERSION_MAJOR < 22)
+    arguments.insert(arguments.begin() + 2, int32(1));
+  intrinsic("llvm.masked.store", {type_of(vector), pointer}, arguments);
 }
 
 void Ir::copy(Ref to, Ref from, Ref bytes) const {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -99,6 +100,10 @@ public:
   /// The vector whose lane i is lane `picks[i]` of the `sources`, laid end to end. A negative pick
   /// is any value. The sources have as many lanes as there are picks.
   Ref permute(const Refs& sources, const std::vector<int>& picks) const;
+  /// Of like vectors, whose number is a power of two.
+  Ref concatenate(std::span<const Ref> vectors) const;
+  /// The low (0) or high (1) words of a vector of 64-bit integers.
+  Ref every_other_word(Ref vector, unsigned which) const;
 
   Ref call(IrType result, Ref callee, Refs arguments) const;
   /// `overloads` are the types that the intrinsic's full name would spell out.
@@ -120,6 +125,8 @@ public:
   /// These assume no alignment.
   Ref load(IrType type, Ref address) const;
   Ref store(Ref value, Ref address) const;
+  Ref gather(IrType vector, Ref addresses) const;
+  void store_masked(Ref vector, Ref address, Ref mask) const;
   void copy(Ref to, Ref from, Ref bytes) const;
 
   // Control flow.

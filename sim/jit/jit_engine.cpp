@@ -1,54 +1,89 @@
 // A kernel's way through this folder:
 //
-//   program      runs the model's passes, then split_variables, and notes its traits
-//   launch       chooses a Specialization and the tiles; collisions and scatter_sinks keep order;
-//                  a kernel that treats components alike goes through flatten_components;
-//                  a kernel that keeps running goes through unroll_loops and stack_rows
-//   reducer      does the same for a reduction, with fuse_passes
-//   codegen      writes the loops over a tile; variation says what is uniform
-//     body         control flow and masks
-//     statements   variables, and by way of arithmetic, progression, loads and stores, the rest
-//   compiler     optimises, runs split_blocks, links and caches
+//   prepared_kernel  holds the tree after the passes, with its traits, its variants and their code
+//   launch           chooses a variant, a Specialization and the tiles; scatter_sinks keeps order
+//   reducer          does the same for a reduction
+//   codegen          writes the loops over a tile
+//     body             control flow and masks
+//     statements       variables; and through arithmetic, progression, loads and stores, the rest
+//   compiler         optimises, runs split_blocks, links and caches
 
 #include "sim/jit/jit_engine.h"
 
+#include "base/match.h"
+#include "sim/chip/arithmetic.h"
+#include "sim/device/host_engine.h"
+#include "sim/ir/walk.h"
 #include "sim/jit/launch.h"
 #include "sim/jit/reducer.h"
-#include "sim/runtime/host_engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace brooksim {
 namespace {
 
 class JitEngine : public HostEngine {
 public:
-  explicit JitEngine(const JitOptions& options) : machine_(options) {}
+  explicit JitEngine(const JitOptions& options) : resources_(options) {}
 
   std::string describe() const override {
-    const jit::Target& target = machine_.compiler.target;
+    const jit::Target& target = resources_.compiler.target;
     return fmt::format("sim ({}, {} lanes)", target.cpu, target.lanes());
   }
 
   std::unique_ptr<Executable> compile(const core::Kernel& kernel) override {
     if (kernel.is_reduction)
-      return std::make_unique<jit::Reducer>(kernel, machine_);
-    return std::make_unique<jit::Program>(kernel, machine_.compiler);
+      return std::make_unique<jit::Reducer>(kernel, resources_);
+    core::PassOptions passes = jit_pass_options();
+    if (resources_.options.always_long)
+      passes.max_result_writes = 0;
+    return std::make_unique<jit::PreparedKernel>(run_passes(kernel, passes), resources_.compiler);
   }
 
   void launch(const Launch& launch) override {
-    jit::run_launch(machine_, static_cast<jit::Program&>(*launch.executable), launch);
+    jit::run_launch(resources_, static_cast<jit::PreparedKernel&>(*launch.executable), launch);
   }
 
   void reduce(const Reduction& reduction) override {
     static_cast<jit::Reducer&>(*reduction.executable).run(*this, reduction);
   }
 
+protected:
+  void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job) override {
+    resources_.workers.share(count, [&](const jit::NextJob& next_job) {
+      while (const std::optional<std::size_t> number = next_job())
+        job(*number);
+    });
+  }
+
 private:
-  jit::Machine machine_;
+  jit::Resources resources_;
 };
 
 } // namespace
+
+core::PassOptions jit_pass_options() {
+  return {.expand_intrinsics = expand_intrinsics, .optimize = true, .split_variables = true};
+}
+
+// The weights are estimates. They put the hash and the outputs of the benchmark's section `compile`
+// near the second that they take, and overrate its branches.
+double jit_compile_time(const core::Kernel& kernel) {
+  constexpr double seconds_a_step = 40e-6;
+  std::size_t steps = 0;
+  for_each_statement(kernel.body, [&](const core::Stmt& stmt) {
+    steps += match(
+        stmt.node,
+        [&](const core::Let&) {
+          const auto* apply = core::definition_in<core::Apply>(stmt);
+          return !apply ? 0 : is_intrinsic(apply->op) ? 10 : 1;
+        },
+        [](const core::Load&) { return 40; }, [](const core::Store&) { return 40; },
+        [](const core::If&) { return 20; }, [](const core::Leave&) { return 20; },
+        [](const auto&) { return 0; });
+  });
+  return seconds_a_step * steps;
+}
 
 std::unique_ptr<Engine> make_jit_engine(const JitOptions& options) {
   return std::make_unique<JitEngine>(options);

@@ -3,7 +3,9 @@
 // Its results are those of the reference engine, bit for bit, whatever the options below.
 #pragma once
 
-#include "sim/runtime/engine.h"
+#include "sim/device/engine.h"
+#include "sim/ir/pipeline.h"
+#include "sim/jit/paths.h"
 
 namespace brooksim {
 
@@ -19,7 +21,17 @@ struct JitOptions {
   /// Treat every launch as a large one: share it among threads, tune it, fuse its passes, bypass
   /// the cache.
   bool always_large = false;
+  /// Treat every kernel as a long one, whose time to compile matters most.
+  bool always_long = false;
+  /// If given, counts the paths taken. It outlives the engine.
+  jit::PathCounts* paths = nullptr;
 };
+
+/// The passes that the engine runs.
+core::PassOptions jit_pass_options();
+
+/// A guess at how many seconds the engine takes to compile a kernel as it was lowered.
+double jit_compile_time(const core::Kernel& kernel);
 
 /// LLVM and the threads start when they are first needed, so this is cheap.
 std::unique_ptr<Engine> make_jit_engine(const JitOptions& options = {});

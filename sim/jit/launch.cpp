@@ -3,10 +3,11 @@
 
 #include "sim/jit/launch.h"
 
-#include "sim/jit/collisions.h"
+#include "sim/ir/analysis/collisions.h"
 #include "sim/jit/scatter_sinks.h"
 #include "sim/jit/tiling.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace brooksim::jit {
@@ -14,15 +15,31 @@ namespace {
 
 using core::Access;
 
+// Only speed depends on these. They are estimates, not measurements: each comment says what
+// the number should be near. Cycles are those of Traits::cost, and times assume 3 GHz.
+
+/// 20 microseconds, which is about what waking the other threads costs.
 constexpr std::size_t cycles_worth_sharing = 60'000;
+/// A variant pays once the kernel has run for as long as a compile takes. An empty cache was
+/// measured to cost a small program 6 to 13 ms; 50 million cycles are 17 ms.
 constexpr std::size_t cycles_worth_tuning = 50'000'000;
 constexpr std::chrono::milliseconds time_worth_tuning{20};
+/// Guesses: each variant costs a compilation. Shapes cannot use up all that range checks may have.
+constexpr std::ptrdiff_t max_variants_for_shapes = 4, max_variants_for_checks = 8;
+/// 5 microseconds: long beside taking a tile from a queue, and short to wait for at the end.
 constexpr std::size_t cycles_per_tile = 16'000;
-constexpr std::size_t max_row_length = UINT32_MAX / 2;
+/// Of a vector of instances, times the threads. A log costs as much as several direct stores.
+constexpr std::size_t cycles_worth_logging = 256;
+/// Meant for the likes of an unrolled hash: one of 4,000 lines was measured at 1 to 2 s.
+constexpr std::size_t values_of_a_long_kernel = 20'000;
+/// With a branch for each output, 100 were measured at 0.2 s and 1,000 at 11 s.
+constexpr std::size_t memories_of_a_long_kernel = 64;
 constexpr std::size_t rows_ahead = 4;     ///< That a transpose prefetches. The processor does not.
 constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_columns.
-/// Streams this large will have left the cache before the next kernel wants them.
+/// Streams this large will have left a server's last cache before the next kernel wants them.
 constexpr std::size_t bytes_worth_streaming = std::size_t{48} << 20;
+
+constexpr std::size_t max_row_length = UINT32_MAX / 2; ///< A position is a signed Int.
 
 enum class Order {
   Any,        ///< No two instances meet.
@@ -33,18 +50,28 @@ enum class Order {
   InTurn,     ///< See scatter_in_turn().
 };
 
+Path path_of(Order order) {
+  switch (order) {
+  case Order::Any: return Path::ScatterUnordered;
+  case Order::Transposed: return Path::ScatterTransposed;
+  case Order::Gangs: return Path::ScatterByGangs;
+  case Order::Lanes: return Path::ScatterByInstances;
+  case Order::Logged: return Path::ScatterLogged;
+  case Order::InTurn: break;
+  }
+  return Path::ScatterInTurn;
+}
+
 class Launcher {
 public:
-  Launcher(Machine& machine, Program& program, const Launch& launch)
-      : machine_(machine), program_(&program), launch_(launch),
-        lanes_(machine.compiler.target.lanes()), domain_(launch.domain),
+  Launcher(Resources& resources, PreparedKernel& prepared, const Launch& launch)
+      : resources_(resources), prepared_(&prepared), busy_(prepared.busy), launch_(launch),
+        lanes_(resources.compiler.target.lanes()), domain_(launch.domain),
         instances_(has_groups() ? std::size_t{launch.groups} * kernel().group_size
-                                : volume(launch.domain.extent)),
-        is_large_(machine.options.always_large ||
-                  instances_ / lanes_ * traits().cost >= cycles_worth_sharing) {
-    bindings_.reserve(launch.buffers.size());
+                                : volume(launch.domain.extent)) {
+    views_.reserve(launch.buffers.size());
     for (const Buffer* buffer : launch.buffers)
-      bindings_.push_back(binding_of(*buffer));
+      views_.push_back(view_of(*buffer));
   }
 
   void run() {
@@ -53,25 +80,29 @@ public:
     join_rows();
     if (rows_are_joined_)
       flatten();
+    const bool is_tuned = is_hot();
+    if (is_tuned)
+      assume_shape();
     const Order order = choose_order();
-    Program& original = *program_;
     const bool is_contained = rows_are_joined_ || streams_hold(positions());
-    if (traits().gives_hope && is_hot()) {
-      program_ = &program_->unrolled();
+    if (traits().can_speculate && is_tuned) {
+      if (!traits().loop_gathers_anywhere)
+        switch_to(prepared_->variant(core::UnrollLoops{}), Path::Unrolled);
       if (is_contained)
-        stack();
+        jam_rows();
     }
     const Specialization specialization = specialize(order, is_contained);
-    const Code& code = program_->code(specialization);
+    count_choices(order, specialization);
+    const Code& code = prepared_->code(specialization);
     const std::uint32_t gang_size = specialization.vectors * lanes_;
     const Tiling tiling = cut(order, gang_size);
     if (specialization.prefetching)
-      for (Binding& binding : bindings_)
-        binding.lookahead = rows_ahead * binding.row_bytes;
+      for (BufferView& view : views_)
+        view.lookahead = rows_ahead * view.row_bytes;
 
     const auto tile = [&](std::size_t number) {
       const Box box = tiling[number];
-      return Tile{.bindings = bindings_.data(),
+      return Tile{.views = views_.data(),
                   .constants = launch_.constants.data(),
                   .box = has_groups() ? domain_ : box,
                   .gang_size = order == Order::Lanes ? 1 : gang_size,
@@ -84,24 +115,27 @@ public:
         runner.run(tile(*number));
     };
 
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = is_large() ? Clock::now() : Clock::time_point{};
     if (specialization.scattering == Scattering::ToSink) {
-      const SinkLaunch sunk{tiling.count(), tile, [&](const Tile& one) { Runner(code).run(one); },
-                            *launch_.buffers[index(*traits().scatter)], has_groups()};
+      const SinkLaunch to_sink{
+          tiling.count(),  tile,         [&](const Tile& one) { Runner(code).run(one); },
+          launch_.buffers, has_groups(), resources_.options.paths};
       if (order == Order::Transposed)
-        scatter_by_lanes(sunk, machine_.workers);
+        scatter_by_lanes(to_sink, resources_.workers);
       else if (order == Order::Logged)
-        scatter_through_logs(sunk, machine_.workers);
+        scatter_through_logs(to_sink, resources_.workers);
       else
-        scatter_in_turn(sunk);
+        scatter_in_turn(to_sink);
     } else if (order != Order::Any) {
       run_in_order(tiling.count(), std::ref(run_tiles));
-    } else if (is_large_) {
-      const auto start = std::chrono::steady_clock::now();
-      machine_.workers.share(tiling.count(), std::ref(run_tiles));
-      original.busy += std::chrono::steady_clock::now() - start;
+    } else if (is_large()) {
+      resources_.workers.share(tiling.count(), std::ref(run_tiles));
     } else {
-      machine_.workers.share_if_slow(tiling.count(), std::ref(run_tiles));
+      resources_.workers.share_if_slow(tiling.count(), std::ref(run_tiles));
     }
+    if (is_large())
+      busy_ += Clock::now() - start;
   }
 
 private:
@@ -126,16 +160,35 @@ private:
     FlushToZero mode_;
   };
 
-  const core::Kernel& kernel() const { return program_->kernel; }
-  const Traits& traits() const { return program_->traits; }
+  const core::Kernel& kernel() const { return prepared_->kernel; }
+  const Traits& traits() const { return prepared_->traits; }
   bool has_groups() const { return kernel().group_size != 0; }
+
+  /// Goes on with a variant of the kernel, if there is one.
+  void switch_to(PreparedKernel* variant, Path path) {
+    if (!variant)
+      return;
+    prepared_ = variant;
+    resources_.count(path);
+  }
+
+  void count_choices(Order order, const Specialization& specialization) const {
+    if (traits().scatters)
+      resources_.count(path_of(order));
+    if (specialization.streaming)
+      resources_.count(Path::Streaming);
+    if (!specialization.along_rows)
+      resources_.count(Path::GroupsAcrossRows);
+    else if (!specialization.contained)
+      resources_.count(Path::PastTheStreams);
+  }
 
   /// Whether `test(access, buffer)` holds for every Input and Output.
   template <class Test>
   bool every_stream(const Test& test) const {
     for (std::size_t memory = 0; memory < launch_.buffers.size(); ++memory) {
       const Access access = kernel().memories[memory].access;
-      if ((access == Access::Input || access == Access::Output) && !test(access, bindings_[memory]))
+      if ((access == Access::Input || access == Access::Output) && !test(access, views_[memory]))
         return false;
     }
     return true;
@@ -143,7 +196,7 @@ private:
 
   /// A kernel that cannot tell where rows end sees one long row, which leaves no lanes idle.
   void join_rows() {
-    const auto matches = [&](Access, const Binding& stream) {
+    const auto matches = [&](Access, const BufferView& stream) {
       return stream.extent == domain_.extent;
     };
     if (has_groups() || traits().uses_position || domain_.origin != Point{} ||
@@ -151,22 +204,23 @@ private:
       return;
     domain_.extent = {static_cast<std::uint32_t>(instances_), 1, 1};
     rows_are_joined_ = true;
+    resources_.count(Path::JoinedRows);
   }
 
-  /// Goes over to flatten_components(), if the kernel allows. The rows have been joined.
+  /// Switches to flatten_components(), if the kernel allows. The rows have been joined.
   void flatten() {
-    Program* scalar = program_->flattened();
+    PreparedKernel* scalar = prepared_->variant(core::FlattenComponents{});
     if (!scalar)
       return;
     const unsigned width = kernel().memories[0].format.width;
     if (instances_ * width > max_row_length)
       return;
-    for (Binding& binding : bindings_)
-      binding.extent[0] *= width;
+    for (BufferView& view : views_)
+      view.extent[0] *= width;
     domain_.extent[0] *= width;
     instances_ *= width;
     is_flattened_ = true;
-    program_ = scalar;
+    switch_to(scalar, Path::Flattened);
   }
 
   /// A box that holds every instance's position.
@@ -180,15 +234,15 @@ private:
   }
 
   bool updates_in_place() const {
-    return !every_stream([&](Access access, const Binding& output) {
-      return access != Access::Output || every_stream([&](Access other, const Binding& input) {
+    return !every_stream([&](Access access, const BufferView& output) {
+      return access != Access::Output || every_stream([&](Access other, const BufferView& input) {
                return other != Access::Input || input.data != output.data;
              });
     });
   }
 
   bool streams_hold(const Box& box) const {
-    return every_stream([&](Access, const Binding& stream) {
+    return every_stream([&](Access, const BufferView& stream) {
       for (unsigned axis = 0; axis < 3; ++axis)
         if (std::size_t{box.origin[axis]} + box.extent[axis] > stream.extent[axis])
           return false;
@@ -196,43 +250,68 @@ private:
     });
   }
 
-  /// Whether code that takes longer to compile would pay.
-  bool is_hot() const {
-    return machine_.options.always_large || (is_large_ && program_->busy >= time_worth_tuning) ||
-           instances_ / lanes_ * traits().cost >= cycles_worth_tuning;
+  std::size_t cycles() const { return instances_ / lanes_ * traits().cost; }
+
+  /// Whether other threads would help. A variant may be so much cheaper that they no longer do.
+  bool is_large() const {
+    return resources_.options.always_large || cycles() >= cycles_worth_sharing;
   }
 
-  /// Goes over to stack_rows(), if the kernel and the domain allow.
-  void stack() {
+  /// Whether code that takes longer to compile would pay.
+  bool is_hot() const {
+    return resources_.options.always_large || (is_large() && busy_ >= time_worth_tuning) ||
+           cycles() >= cycles_worth_tuning;
+  }
+
+  std::vector<Extent> buffer_extents() const {
+    std::vector<Extent> extents(launch_.buffers.size());
+    std::ranges::transform(launch_.buffers, extents.begin(), &Buffer::extent);
+    return extents;
+  }
+
+  void assume_shape() {
+    const std::vector<Extent> extents = buffer_extents();
+    const core::LaunchFacts facts{positions(), launch_.constants, extents};
+    switch_to(
+        prepared_->assuming(prepared_->shape_constants.assumptions(facts), max_variants_for_shapes),
+        Path::ShapeAssumed);
+  }
+
+  /// Switches to unroll_and_jam(), if the kernel and the domain allow.
+  void jam_rows() {
     const unsigned rows = std::gcd(traits().rows, std::gcd(domain_.origin[1], domain_.extent[1]));
-    if (rows == 1)
+    PreparedKernel* jammed = rows > 1 ? prepared_->variant(core::UnrollAndJam{rows}) : nullptr;
+    if (!jammed)
       return;
-    const std::size_t memories = bindings_.size();
-    bindings_.resize(rows * memories);
-    for (std::size_t i = bindings_.size(); i-- > 0;) {
-      bindings_[i] = bindings_[i % memories];
+    const std::size_t memories = views_.size();
+    views_.resize(rows * memories);
+    for (std::size_t i = views_.size(); i-- > 0;) {
+      views_[i] = views_[i % memories];
       if (kernel().memories[i % memories].access != Access::Gather) {
-        bindings_[i].data += i / memories * bindings_[i].row_bytes;
-        bindings_[i].row_bytes *= rows;
+        views_[i].data += i / memories * views_[i].row_bytes;
+        views_[i].row_bytes *= rows;
       }
     }
     domain_.origin[1] /= rows;
     domain_.extent[1] /= rows;
     instances_ /= rows;
-    is_stacked_ = true;
-    program_ = &program_->stacked(rows);
+    is_jammed_ = true;
+    switch_to(jammed, Path::Jammed);
   }
 
   Order choose_order() {
-    if (!traits().scatter)
+    if (!traits().scatters)
       return Order::Any;
-    const ScatterProof proof = prove_scatter(kernel(), launch_, positions());
-    if (is_large_)
-      program_ = &program_->assuming(proof.passed_checks);
-    if (!traits().scatter)
+    const std::vector<Extent> extents = buffer_extents();
+    const core::ScatterProof proof =
+        prove_scatter(kernel(), {positions(), launch_.constants, extents});
+    if (is_large())
+      switch_to(prepared_->assuming(proof.passed_checks, max_variants_for_checks),
+                Path::ChecksAssumed);
+    if (!traits().scatters)
       return Order::Any;
     if (!proof.may_collide)
-      return is_large_ && traits().transposes && !traits().loads_scatter && !has_groups()
+      return is_large() && traits().transposes && !traits().loads_scatter && !has_groups()
                  ? Order::Transposed
                  : Order::Any;
     const bool can_log = !traits().loads_scatter && !updates_in_place();
@@ -240,10 +319,9 @@ private:
       return can_log ? Order::Logged : Order::InTurn;
     if (traits().loads_scatter || !traits().scatters_once)
       return can_log ? Order::Logged : Order::Lanes;
-    // A log costs as much as several direct stores.
-    const bool log_pays =
-        (is_large_ || traits().has_loops) && machine_.workers.threads() > 1 &&
-        (traits().cost * machine_.workers.threads() > 256 || machine_.options.always_large);
+    const bool log_pays = (is_large() || traits().has_loops) && resources_.workers.threads() > 1 &&
+                          (traits().cost * resources_.workers.threads() > cycles_worth_logging ||
+                           resources_.options.always_large);
     return can_log && log_pays ? Order::Logged : Order::Gangs;
   }
 
@@ -252,18 +330,22 @@ private:
     const std::uint32_t width = domain_.extent[0];
     if (has_groups()) {
       const std::uint32_t size = kernel().group_size;
-      result.vectors = core::wavefront_size / lanes_;
+      const std::uint32_t wavefront = kernel().wavefront_size;
+      result.vectors = wavefront / lanes_;
       result.along_rows = instances_ <= width || width % size == 0 ||
-                          (width % core::wavefront_size == 0 && size % core::wavefront_size == 0);
+                          (width % wavefront == 0 && size % wavefront == 0);
     } else {
       result.vectors = order == Order::Lanes ? 1 : choose_vectors();
     }
 
     result.contained = is_contained && result.along_rows;
-    result.streaming =
-        is_contained && !traits().scatter && !has_groups() && !is_stacked_ && should_stream();
+    result.is_long = kernel().values.size() > values_of_a_long_kernel ||
+                     kernel().memories.size() > memories_of_a_long_kernel ||
+                     resources_.options.always_long;
+    result.streaming = is_contained && !result.is_long && !traits().scatters && !has_groups() &&
+                       !is_jammed_ && should_stream();
     result.prefetching = order == Order::Transposed;
-    result.hopeful = is_large_ && traits().gives_hope;
+    result.speculative = is_large() && traits().can_speculate;
     if (order == Order::Transposed || order == Order::Logged || order == Order::InTurn)
       result.scattering = Scattering::ToSink;
     return result;
@@ -271,11 +353,12 @@ private:
 
   /// Fewer than the kernel could use, if rows are short or the threads would lack work.
   unsigned choose_vectors() const {
-    if (machine_.options.vectors != 0)
-      return machine_.options.vectors;
+    if (resources_.options.vectors != 0)
+      return resources_.options.vectors;
     unsigned vectors = is_flattened_ ? traits().vectors_if_flattened : traits().vectors;
-    while (vectors > 1 && (domain_.extent[0] < vectors * lanes_ ||
-                           instances_ < std::size_t{vectors} * lanes_ * machine_.workers.threads()))
+    while (vectors > 1 &&
+           (domain_.extent[0] < vectors * lanes_ ||
+            instances_ < std::size_t{vectors} * lanes_ * resources_.workers.threads()))
       vectors /= 2;
     return vectors;
   }
@@ -283,7 +366,7 @@ private:
   bool should_stream() const {
     std::size_t bytes = 0;
     bool has_output = false;
-    const bool is_aligned = every_stream([&](Access access, const Binding& stream) {
+    const bool is_aligned = every_stream([&](Access access, const BufferView& stream) {
       const std::size_t element_size = stream.row_bytes / stream.extent[0];
       bytes += instances_ * element_size;
       has_output |= access == Access::Output;
@@ -291,7 +374,7 @@ private:
       return access != Access::Output || (domain_.origin[0] * element_size % cache_line == 0 &&
                                           (is_one_row || stream.row_bytes % cache_line == 0));
     });
-    const bool is_long = bytes >= bytes_worth_streaming || machine_.options.always_large;
+    const bool is_long = bytes >= bytes_worth_streaming || resources_.options.always_large;
     return is_aligned && has_output && is_long && !updates_in_place();
   }
 
@@ -299,13 +382,13 @@ private:
   /// where a loop may make each of them long.
   std::size_t largest_shared_tile() const {
     const std::size_t fineness = traits().has_loops ? 4 : 1;
-    return instances_ / (fineness * tiles_per_thread * machine_.workers.threads());
+    return instances_ / (fineness * tiles_per_thread * resources_.workers.threads());
   }
 
   /// Of the domain, or of the groups as if they were a row.
   Tiling cut(Order order, std::uint32_t gang_size) const {
     std::size_t area = cycles_per_tile * lanes_ / (traits().cost + 1);
-    if (is_large_)
+    if (is_large())
       area = std::min(area, largest_shared_tile());
     else if (traits().has_loops)
       area = gang_size;
@@ -315,29 +398,29 @@ private:
     if (has_groups())
       return {{{}, {launch_.groups, 1, 1}}, area / kernel().group_size, 1};
     const bool is_free = order == Order::Any || order == Order::Transposed;
-    if (is_free && is_large_ && traits().shares_columns && domain_.extent[1] > 1) {
+    if (is_free && is_large() && traits().shares_columns && domain_.extent[1] > 1) {
       const std::size_t height = order == Order::Transposed ? 4 * column_height : column_height;
       return {domain_, std::min(largest_shared_tile(), height * gang_size), gang_size, gang_size};
     }
     return {domain_, area, gang_size};
   }
 
-  Machine& machine_;
-  Program* program_; ///< It may give way to one of its variants.
+  Resources& resources_;
+  PreparedKernel* prepared_;                  ///< It may give way to one of its variants.
+  std::chrono::steady_clock::duration& busy_; ///< That of the kernel and all its variants.
   const Launch& launch_;
 
   const unsigned lanes_;
   Box domain_;
   std::size_t instances_;
-  const bool is_large_;
-  bool rows_are_joined_ = false, is_flattened_ = false, is_stacked_ = false;
-  std::vector<Binding> bindings_;
+  bool rows_are_joined_ = false, is_flattened_ = false, is_jammed_ = false;
+  std::vector<BufferView> views_;
 };
 
 } // namespace
 
-void run_launch(Machine& machine, Program& program, const Launch& launch) {
-  Launcher(machine, program, launch).run();
+void run_launch(Resources& resources, PreparedKernel& prepared, const Launch& launch) {
+  Launcher(resources, prepared, launch).run();
 }
 
 } // namespace brooksim::jit

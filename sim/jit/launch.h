@@ -1,10 +1,10 @@
 // Runs one launch: chooses its code, cuts it into tiles and shares them out.
 #pragma once
 
-#include "sim/jit/program.h"
+#include "sim/jit/prepared_kernel.h"
 
 namespace brooksim::jit {
 
-void run_launch(Machine& machine, Program& program, const Launch& launch);
+void run_launch(Resources& resources, PreparedKernel& prepared, const Launch& launch);
 
 } // namespace brooksim::jit

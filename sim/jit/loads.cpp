@@ -1,19 +1,20 @@
 // A gather is the slowest way to fill a vector, so it is the last resort. In order of preference:
 // - uniform coordinates make one scalar load;
 // - a progression inside a row makes plain vector loads;
-// - cells that turn out to lie close together make two vector loads and a permute.
+// - so do cells that turn out to be consecutive, as under address translation;
+// - elements that fit a word may still be spared one: see words.h.
 //
 // Coordinates are clamped in idle lanes too, so no load needs a mask.
 
+#include "sim/device/host_engine.h"
 #include "sim/jit/memory.h"
-#include "sim/runtime/host_engine.h"
 
 #include <algorithm>
 
 namespace brooksim::jit {
 namespace {
 
-/// Beyond this, most of what a strided load reads would be thrown away.
+/// Beyond this, most of what a strided load reads would be thrown away. An estimate.
 constexpr int max_load_stride = 4;
 
 std::vector<Lanes> widened(const Gang& gang, Scalar scalar, std::vector<Lanes> components) {
@@ -48,12 +49,14 @@ struct Loader {
   const Surface& surface;
   const Activity& activity;
   const Staging& staging;
+  WordPair* pair;
   const Ir& ir = gang.ir;
   IrType scalar = stored_type(ir, surface.format.scalar);
   const unsigned width = surface.packed_width();
   const std::size_t size = surface.packed_size();
 
   Refs single(Ref cell) const {
+    gang.count(Path::UniformLoad);
     Refs result;
     for (Ref plane : surface.planes)
       for (unsigned c = 0; c < width; ++c)
@@ -69,6 +72,11 @@ struct Loader {
   }
 
   Refs strided(Ref first_cell, unsigned stride) const {
+    gang.count(Path::StridedLoad);
+    return packed(first_cell, stride);
+  }
+
+  Refs packed(Ref first_cell, unsigned stride) const {
     Refs result;
     for (Ref plane : surface.planes)
       append_packed(result, ir.advance(plane, first_cell, size), stride);
@@ -76,67 +84,84 @@ struct Loader {
   }
 
   Refs anywhere(const Lanes& cells) const {
-    if (size != 4 || width != 1)
-      return one_by_one(cells);
-    if (gang.target.vectors != VectorSet::Avx512 && gang.target.vectors != VectorSet::Avx2)
-      return gathered(cells);
-
-    // A window is two vectors, from the aligned one that holds the cell of the first lane.
-    Refs starts;
-    Lanes offsets, outside;
-    for (Ref part : cells) {
-      starts.push_back(ir.both(ir.lane(part, 0), ir.int32(-static_cast<int>(gang.lanes()))));
-      offsets.push_back(ir.subtract(part, ir.splat(starts.back(), gang.lanes())));
-      outside.push_back(ir.compare(LLVMIntUGE, offsets.back(), like(part, 2 * gang.lanes())));
-    }
-    return ir.choose(
-        gang.any(gang.both(outside, activity.mask)), Odds::Unknown, [&] { return gathered(cells); },
-        [&] {
-          Refs result;
-          for (Ref plane : surface.planes)
-            for (unsigned part = 0; part < gang.vectors; ++part)
-              result.push_back(from_window(ir.advance(plane, starts[part], size), offsets[part]));
-          return result;
-        });
-  }
-
-  Ref from_window(Ref window, Ref offsets) const {
-    Ref low = ir.load(type_of(offsets), window);
-    Ref high = ir.load(type_of(offsets), ir.advance(window, gang.lanes() * size));
-    Ref words = gang.target.vectors == VectorSet::Avx512
-                    ? ir.intrinsic("llvm.x86.avx512.vpermi2var.d.512", {}, {low, offsets, high})
-                    : ir.select(ir.compare(LLVMIntSLT, offsets, like(offsets, gang.lanes())),
-                                ir.intrinsic("llvm.x86.avx2.permd", {}, {low, offsets}),
-                                ir.intrinsic("llvm.x86.avx2.permd", {}, {high, offsets}));
-    return ir.cast(LLVMBitCast, words, scalar);
-  }
-
-  Refs gathered(const Lanes& cells) const {
-    IrType vector = gang.vector_of(scalar);
+    if (size != 1 && size != 2 && size != 4)
+      return runs_or_one_by_one(cells);
+    const std::size_t scalar_bits = 8 * size / width;
     Refs result;
-    for (Ref plane : surface.planes)
-      for (Ref part : cells) {
-        Ref addresses = ir.advance(plane, part, size);
-        result.push_back(
-            ir.intrinsic("llvm.masked.gather", {vector, type_of(addresses)},
-                         {addresses, ir.int32(4), ir.splat(ir.truth(true), gang.lanes()),
-                          LLVMGetPoison(vector)}));
-      }
+    for (Ref plane : surface.planes) {
+      const Lanes words = elements_as_words(plane, cells);
+      for (unsigned c = 0; c < width; ++c)
+        for (Ref word : words)
+          result.push_back(size == 4 && width == 1
+                               ? ir.cast(LLVMBitCast, word, scalar)
+                               : ir.cast(LLVMTrunc,
+                                         ir.binary(LLVMLShr, word, like(word, c * scalar_bits)),
+                                         scalar));
+    }
     return result;
+  }
+
+  /// Each element in the low bytes of a word.
+  Lanes elements_as_words(Ref plane, const Lanes& cells) const {
+    const unsigned to_a_word = 4 / size;
+    const auto each = [&](LLVMOpcode op, const Lanes& values, int operand) {
+      return gang.map([&](Ref value) { return ir.binary(op, value, like(value, operand)); },
+                      values);
+    };
+    Ref count = ir.multiply(surface.extent[0], ir.multiply(surface.extent[1], surface.extent[2]));
+    Ref length = ir.binary(LLVMUDiv, ir.add(count, ir.int32(to_a_word - 1)), ir.int32(to_a_word));
+    // Four vectors of AVX-512 hold a table with an entry for each byte.
+    const Words words{gang, plane, length, activity.mask, size == 4 ? 2U : 4U};
+    if (size == 4)
+      return pair ? words.sharing(*pair, cells) : words.at(cells);
+    return gang.map([&](Ref word, Ref shift) { return ir.binary(LLVMLShr, word, shift); },
+                    words.at(each(LLVMUDiv, cells, to_a_word)),
+                    each(LLVMMul, each(LLVMURem, cells, to_a_word), 8 * size));
+  }
+
+  /// Idle lanes count too, so each run lies inside the buffer.
+  Refs runs_or_one_by_one(const Lanes& cells) const {
+    Gang vector = gang;
+    vector.vectors = 1;
+    Lanes is_next;
+    for (Ref part : cells)
+      is_next.push_back(ir.compare(LLVMIntEQ, part, vector.counting_from(ir.lane(part, 0))[0]));
+    const auto runs = [&] {
+      gang.count(Path::ConsecutiveLoad);
+      Refs result(surface.format.width * gang.vectors);
+      for (unsigned part = 0; part < gang.vectors; ++part) {
+        const Refs components =
+            Loader{vector, surface, activity, staging, nullptr}.packed(ir.lane(cells[part], 0), 1);
+        for (unsigned c = 0; c < components.size(); ++c)
+          result[c * gang.vectors + part] = components[c];
+      }
+      return result;
+    };
+    return ir.choose(gang.all(is_next), Odds::Unknown, runs, [&] { return one_by_one(cells); });
   }
 
   /// Whole elements are copied side by side, which beats a gather for each component.
   Refs one_by_one(const Lanes& cells) const {
+    gang.count(Path::LoadByLanes);
     gang.store_packed(staging.cells, {cells});
+    // A vector that was stored in pieces could not be loaded until they had all reached the cache.
+    const bool fills_vectors = size == 8 || size == 16;
+    const unsigned batch = fills_vectors ? std::max<unsigned>(4, 4 * gang.lanes() / size) : 4;
     Refs result;
     for (Ref plane : surface.planes) {
-      constexpr unsigned unrolled = 4;
-      ir.count(activity.count, ir.int32(unrolled), [&](Ref first) {
-        for (unsigned i = 0; i < unrolled; ++i) {
-          Ref cell = ir.load(ir.i32, ir.advance(ir.advance(staging.cells, first, 4), 4 * i));
-          ir.copy(ir.advance(ir.advance(staging.elements, first, size), size * i),
-                  ir.advance(plane, cell, size), ir.int64(size));
+      ir.count(activity.count, ir.int32(batch), [&](Ref first) {
+        Ref to = ir.advance(staging.elements, first, size);
+        Refs elements;
+        for (unsigned i = 0; i < batch; ++i) {
+          Ref from = ir.advance(
+              plane, ir.load(ir.i32, ir.advance(ir.advance(staging.cells, first, 4), 4 * i)), size);
+          if (fills_vectors)
+            elements.push_back(ir.load(LLVMVectorType(ir.f32, size / 4), from));
+          else
+            ir.copy(ir.advance(to, size * i), from, ir.int64(size));
         }
+        if (fills_vectors)
+          ir.store(ir.concatenate(elements), to);
       });
       append_packed(result, staging.elements, 1);
     }
@@ -150,7 +175,7 @@ struct Loader {
   }
 
   /// `stride` is that of x, and the other coordinates are uniform.
-  Refs hopefully(const Coordinates& coordinates, int stride) const {
+  Refs speculatively(const Coordinates& coordinates, int stride) const {
     std::vector<Lanes> indices;
     for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
       const auto& [index, real] = coordinates[axis];
@@ -163,9 +188,10 @@ struct Loader {
       ir.proceed_if(whole.stride == 0 ? ir.both(whole.holds, ir.compare(LLVMIntULT, whole.first,
                                                                         surface.extent[axis]))
                                       : stays_in_row(gang, surface, whole, lanes_to_check(stride)),
-                    activity.give_up, Odds::Likely);
+                    activity.bailout, Odds::Likely);
       indices.push_back({whole.first});
     }
+    gang.count(Path::SpeculativeLoad);
     Ref cell = cell_at(gang, surface, indices)[0];
     return stride == 0 ? single(cell) : strided(cell, stride);
   }
@@ -173,12 +199,12 @@ struct Loader {
   Refs at(const Coordinates& coordinates) const {
     const int stride = stride_along_row(coordinates);
     const bool is_strided = stride >= 1 && stride <= max_load_stride;
-    const auto gives_hope = [&](const Coordinate& coordinate) {
+    const auto can_speculate = [&](const Coordinate& coordinate) {
       const auto& [lanes, progression] = coordinate.index;
       return (is_strided || is_uniform(lanes)) && !(progression && LLVMIsNull(progression->holds));
     };
-    if (activity.give_up && std::ranges::all_of(coordinates, gives_hope))
-      return hopefully(coordinates, stride);
+    if (activity.bailout && std::ranges::all_of(coordinates, can_speculate))
+      return speculatively(coordinates, stride);
 
     std::vector<Lanes> indices(coordinates.size());
     for (std::size_t axis = 1; axis < coordinates.size(); ++axis)
@@ -210,6 +236,7 @@ std::vector<Lanes> emit_stream_load(const Gang& gang, Numeric format, Ref addres
 
 void emit_prefetch(const Gang& gang, Numeric format, Ref address) {
   const Ir& ir = gang.ir;
+  gang.count(Path::Prefetch);
   Ref reading = ir.int32(0), into_level_2 = ir.int32(2), of_data = ir.int32(1);
   for (std::size_t offset = 0; offset < gang.size() * size_of(format); offset += cache_line)
     ir.intrinsic("llvm.prefetch", {ir.advance(address, offset), reading, into_level_2, of_data});
@@ -217,8 +244,8 @@ void emit_prefetch(const Gang& gang, Numeric format, Ref address) {
 
 std::vector<Lanes> emit_load(const Gang& gang, const Surface& surface,
                              const Coordinates& coordinates, const Activity& activity,
-                             const Staging& staging) {
-  const Refs parts = Loader{gang, surface, activity, staging}.at(coordinates);
+                             const Staging& staging, WordPair* pair) {
+  const Refs parts = Loader{gang, surface, activity, staging, pair}.at(coordinates);
   const std::ptrdiff_t each = std::ssize(parts) / surface.format.width;
   std::vector<Lanes> components;
   for (auto first = parts.begin(); first != parts.end(); first += each)

@@ -1,9 +1,10 @@
 // Loads and stores by a whole gang. Each takes the cheapest form that its coordinates allow.
 #pragma once
 
+#include "sim/ir/core.h"
 #include "sim/jit/calling.h"
 #include "sim/jit/progression.h"
-#include "sim/model/core.h"
+#include "sim/jit/words.h"
 
 namespace brooksim::jit {
 
@@ -13,7 +14,7 @@ struct Surface {
   /// One plane of packed elements, or else one for each component, which needs no shuffles.
   Refs planes;
   std::array<Ref, 3> extent;
-  Ref row_bytes, plane_bytes, lookahead; ///< As in Binding.
+  Ref row_bytes, plane_bytes, lookahead; ///< As in BufferView.
 
   unsigned packed_width() const { return format.width / planes.size(); }
   std::size_t packed_size() const { return size_of(format) / planes.size(); }
@@ -30,7 +31,7 @@ using Coordinates = std::vector<Coordinate>;
 struct Activity {
   Lanes mask;
   Ref count;                 ///< Those from here on never are.
-  IrBlock give_up = nullptr; ///< If set, a load may go there rather than clamp or gather.
+  IrBlock bailout = nullptr; ///< If set, a load may go there rather than clamp or gather.
 };
 
 /// Room on the stack through which a gang's elements pass when they must be moved one by one.
@@ -45,6 +46,7 @@ struct Staging {
 /// Where a gang's stores go under Scattering::ToSink: see Tile and GangStore.
 struct Sink {
   Ref sink, send, first_instance;
+  core::Memory memory{};
 };
 
 IrType stored_type(const Ir& ir, Scalar scalar);
@@ -65,12 +67,13 @@ Ref address_at(const Ir& ir, const Surface& surface, const std::array<Ref, 3>& p
 std::vector<Lanes> emit_stream_load(const Gang& gang, Numeric format, Ref address);
 void emit_prefetch(const Gang& gang, Numeric format, Ref address);
 void emit_stream_store(const Gang& gang, Numeric format, Ref address, std::vector<Lanes> values,
-                       Ref count, bool streaming, const Staging& staging);
+                       Ref count, const Specialization& specialization, const Staging& staging);
 
-/// As core::Load and core::Store. A store runs its lanes in order, so the highest wins.
+/// As core::Load and core::Store. A store runs its lanes in order, so the highest wins. `pair` is
+/// null unless find_neighbours() has paired the load.
 std::vector<Lanes> emit_load(const Gang& gang, const Surface& surface,
                              const Coordinates& coordinates, const Activity& activity,
-                             const Staging& staging);
+                             const Staging& staging, WordPair* pair);
 void emit_store(const Gang& gang, const Surface& surface, const Coordinates& coordinates,
                 const std::vector<std::optional<Lanes>>& values, const Activity& activity,
                 const Staging& staging, const std::optional<Sink>& sink);

@@ -3,8 +3,8 @@
 
 #include "sim/jit/object_cache.h"
 
-#include "grammar/diagnostic.h"
-#include "grammar/files.h"
+#include "base/diagnostic.h"
+#include "base/files.h"
 
 namespace brooksim::jit {
 namespace {

@@ -3,17 +3,20 @@
 
 #include "sim/jit/progression.h"
 
+#include "sim/ir/analysis/affine.h"
+
 #include <algorithm>
-#include <array>
+#include <stdexcept>
 
 namespace brooksim::jit {
 namespace {
 
+using core::AffineRule;
 using core::Op;
 
 constexpr int exact_in_float = 1 << 24;
 
-/// Keeps a constant one constant, so that a load can see that there is no hope.
+/// Keeps a constant one constant, so that a load can see that speculation would fail.
 Ref conjunction(const Ir& ir, Ref a, Ref b) {
   return LLVMIsNull(a) || b == ir.truth(true)   ? a
          : LLVMIsNull(b) || a == ir.truth(true) ? b
@@ -47,10 +50,9 @@ Progression progression_of(const Gang& gang, const Operand& operand) {
 }
 
 bool keeps_whole(Op op, core::Kind kind) {
-  constexpr std::array on_floats{Op::Add,          Op::Subtract, Op::Multiply, Op::Negate,
-                                 Op::Canonicalize, Op::Floor,    Op::Truncate, Op::SignedToFloat};
-  return op == Op::FloatToSigned ||
-         (kind == core::Kind::Float && std::ranges::count(on_floats, op) > 0);
+  const AffineRule rule = affine_rule(op);
+  return rule == AffineRule::ToInteger || (kind == core::Kind::Float && rule != AffineRule::None &&
+                                           rule != AffineRule::UnsignedConversion);
 }
 
 Progression emit_progression(const Gang& gang, Op op, int stride, const Operand& a,
@@ -73,17 +75,19 @@ Progression emit_progression(const Gang& gang, Op op, int stride, const Operand&
     }
     return bounded(gang, result, -exact_in_float);
   };
-  switch (op) {
-  case Op::Add: return combined(LLVMAdd);
-  case Op::Subtract: return combined(LLVMSub);
-  case Op::Multiply: return combined(LLVMMul);
-  case Op::ShiftLeft: return combined(LLVMShl);
-  case Op::Negate: return {ir.subtract(ir.int32(0), left.first), stride, left.holds};
-  case Op::SignedToFloat: return bounded(gang, left, -exact_in_float);
-  case Op::UnsignedToFloat:
-  case Op::FloatToUnsigned: return bounded(gang, left, 0);
-  default: return left; // The rest leave a whole number as it is.
+  switch (affine_rule(op)) {
+  case AffineRule::Sum: return combined(LLVMAdd);
+  case AffineRule::Difference: return combined(LLVMSub);
+  case AffineRule::Product: return combined(LLVMMul);
+  case AffineRule::Shift: return combined(LLVMShl);
+  case AffineRule::Negation: return {ir.subtract(ir.int32(0), left.first), stride, left.holds};
+  case AffineRule::ToFloat: return bounded(gang, left, -exact_in_float);
+  case AffineRule::UnsignedConversion: return bounded(gang, left, 0);
+  case AffineRule::Rounding:
+  case AffineRule::ToInteger: return left;
+  case AffineRule::None: break;
   }
+  throw std::logic_error("the operation has no progression");
 }
 
 } // namespace brooksim::jit

@@ -1,14 +1,14 @@
 // Runs reductions, with every step in the order of the hardware's passes.
 #pragma once
 
-#include "sim/jit/program.h"
+#include "sim/jit/prepared_kernel.h"
 
 namespace brooksim::jit {
 
 class Reducer : public Executable {
 public:
   /// `step` outlives it.
-  Reducer(const core::Kernel& step, Machine& machine) : step_(step), machine_(machine) {}
+  Reducer(const core::Kernel& step, Resources& resources) : step_(step), resources_(resources) {}
 
   /// `engine` owns the buffers.
   void run(Engine& engine, const Reduction& reduction);
@@ -24,9 +24,9 @@ private:
   Entry entry_for(const Stage& stage, bool prefetching);
 
   const core::Kernel& step_;
-  Machine& machine_;
-  std::unique_ptr<Program> any_pass_;
-  std::map<Stage, std::unique_ptr<Program>> programs_;
+  Resources& resources_;
+  std::unique_ptr<PreparedKernel> any_pass_;
+  std::map<Stage, std::unique_ptr<PreparedKernel>> fused_;
 };
 
 } // namespace brooksim::jit

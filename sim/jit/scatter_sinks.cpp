@@ -3,7 +3,7 @@
 
 #include "sim/jit/scatter_sinks.h"
 
-#include "sim/jit/program.h"
+#include "sim/jit/prepared_kernel.h"
 
 #include <algorithm>
 #include <bit>
@@ -13,6 +13,8 @@
 namespace brooksim::jit {
 namespace {
 
+// Estimates, not measurements: a bin for each of 16 threads, stripes of at least a page so
+// that threads share no cache line, and logs of 512 KB that stay in a second-level cache.
 constexpr std::size_t bin_count = 16;
 constexpr std::uint32_t cells_per_stripe = 1024; ///< Bins take stripes in turn.
 constexpr std::size_t logs_per_thread = 4;
@@ -20,7 +22,8 @@ constexpr std::size_t max_records = 1 << 14; ///< In a log. A tile with more run
 
 struct Record {
   std::uint64_t instance;
-  std::uint32_t cell, components;
+  std::uint32_t cell;
+  std::uint32_t memory : 28, components : 4;
   std::array<std::byte, max_element_size> element;
 };
 
@@ -36,13 +39,14 @@ void copy_element(std::byte* to, const std::byte* from, std::size_t size) {
 
 struct Destination {
   explicit Destination(const Buffer& buffer)
-      : data(binding_of(buffer).data), format(buffer.format), size(size_of(buffer.format)) {}
+      : data(view_of(buffer).data), format(buffer.format), size(size_of(buffer.format)) {}
 
   template <class Visit>
   void for_each_record(const GangStore& store, const Visit& visit) const {
     for (std::uint64_t lanes = store.lanes; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      Record record{store.first_instance + lane, store.cells[lane], store.components, {}};
+      Record record{
+          store.first_instance + lane, store.cells[lane], store.memory, store.components, {}};
       copy_element(record.element.data(), store.elements + lane * size, size);
       visit(record);
     }
@@ -50,7 +54,7 @@ struct Destination {
 
   void commit(const Record& record) const {
     std::byte* cell = data + record.cell * size;
-    if (record.components + 1 == 1U << format.width)
+    if (record.components + 1U == 1U << format.width)
       return copy_element(cell, record.element.data(), size);
     const std::size_t each = size_of(format.scalar);
     for (unsigned c = 0; c < format.width; ++c)
@@ -63,6 +67,16 @@ struct Destination {
   std::size_t size;
 };
 
+/// By memory.
+using Destinations = std::vector<Destination>;
+
+Destinations destinations_of(const SinkLaunch& launch) {
+  Destinations destinations;
+  for (const Buffer* buffer : launch.buffers)
+    destinations.emplace_back(*buffer);
+  return destinations;
+}
+
 template <class Sink>
 void run_into(Sink& sink, const SinkLaunch& launch, Tile tile) {
   tile.sink = &sink;
@@ -74,7 +88,7 @@ struct alignas(cache_line) Log {
   void take(const GangStore& store) {
     size += std::popcount(store.lanes);
     if (!has_overflowed())
-      destination->for_each_record(store, [&](const Record& record) {
+      destinations[store.memory].for_each_record(store, [&](const Record& record) {
         bins[record.cell / cells_per_stripe % bin_count].push_back(record);
       });
   }
@@ -92,7 +106,7 @@ struct alignas(cache_line) Log {
 
   bool has_overflowed() const { return size > max_records; }
 
-  const Destination* destination;
+  std::span<const Destination> destinations;
   std::array<std::vector<Record>, bin_count> bins{};
   std::size_t size = 0;
 };
@@ -100,11 +114,12 @@ struct alignas(cache_line) Log {
 /// The instances of a group cannot run one by one, so a store yields to any by a later instance.
 struct ImmediateSink {
   void take(const GangStore& store) {
+    const Destination& destination = destinations[store.memory];
     destination.for_each_record(store, [&](Record record) {
       for (unsigned c = 0; has_groups && c < destination.format.width; ++c) {
         if ((record.components >> c & 1) == 0)
           continue;
-        std::uint64_t& owner = owners[std::uint64_t{record.cell} * 4 + c];
+        std::uint64_t& owner = owners[(std::uint64_t{record.memory} << 32 | record.cell) * 4 + c];
         if (owner > record.instance)
           record.components &= ~(1U << c);
         owner = std::max(owner, record.instance);
@@ -113,14 +128,15 @@ struct ImmediateSink {
     });
   }
 
-  Destination destination;
+  std::span<const Destination> destinations;
   bool has_groups;
-  std::unordered_map<std::uint64_t, std::uint64_t> owners{}; ///< By cell and component.
+  std::unordered_map<std::uint64_t, std::uint64_t> owners{}; ///< By memory, cell, component.
 };
 
-class LaneSink {
+/// The stores to one memory that are held back.
+class HeldStores {
 public:
-  explicit LaneSink(const Buffer& target) : destination_(target) {}
+  explicit HeldStores(const Buffer& target) : destination_(target) {}
 
   void take(const GangStore& store) {
     if (store.components + 1 != 1U << destination_.format.width) {
@@ -147,6 +163,7 @@ public:
   }
 
 private:
+  /// Estimates: a lane then fills four cache lines with floats, and a prefetch has time to arrive.
   static constexpr std::size_t gangs_held = 64, lanes_ahead = 3;
 
   struct Held {
@@ -174,8 +191,26 @@ private:
   std::size_t count_ = 0, lanes_ = 0;
 };
 
-void run_in_turn(const SinkLaunch& launch, std::size_t number) {
-  ImmediateSink sink{Destination(launch.target), launch.has_groups};
+struct LaneSink {
+  void take(const GangStore& store) {
+    std::optional<HeldStores>& stores = held[store.memory];
+    if (!stores)
+      stores.emplace(*buffers[store.memory]);
+    stores->take(store);
+  }
+
+  void flush() {
+    for (std::optional<HeldStores>& stores : held)
+      if (stores)
+        stores->flush();
+  }
+
+  std::span<Buffer* const> buffers;
+  std::vector<std::optional<HeldStores>> held{buffers.size()}; ///< By memory.
+};
+
+void run_in_turn(const SinkLaunch& launch, const Destinations& destinations, std::size_t number) {
+  ImmediateSink sink{destinations, launch.has_groups};
   Tile tile = launch.tile(number);
   tile.gang_size = 1; // Groups ignore this.
   run_into(sink, launch, tile);
@@ -189,7 +224,7 @@ void commit(std::span<const Log> logs, Workers& workers) {
     while (const auto bin = next_job())
       for (const Log& log : logs)
         for (const Record& record : log.bins[*bin])
-          log.destination->commit(record);
+          log.destinations[record.memory].commit(record);
   };
   if (records < max_records / 2)
     run_in_order(bin_count, commit_bins);
@@ -200,9 +235,9 @@ void commit(std::span<const Log> logs, Workers& workers) {
 } // namespace
 
 void scatter_through_logs(const SinkLaunch& launch, Workers& workers) {
-  const Destination destination(launch.target);
+  const Destinations destinations = destinations_of(launch);
   std::vector<Log> logs(std::min(launch.tile_count, logs_per_thread * workers.threads()),
-                        Log{&destination});
+                        Log{destinations});
   for (std::size_t done = 0; done < launch.tile_count; done += logs.size()) {
     const std::span batch = std::span(logs).first(std::min(logs.size(), launch.tile_count - done));
     workers.share(batch.size(), [&](const NextJob& next_job) {
@@ -214,20 +249,22 @@ void scatter_through_logs(const SinkLaunch& launch, Workers& workers) {
       commit({next, overflowed}, workers);
       if (overflowed == batch.end())
         break;
-      run_in_turn(launch, done + (overflowed - batch.begin()));
+      count(launch.paths, Path::LogOverflowed);
+      run_in_turn(launch, destinations, done + (overflowed - batch.begin()));
       next = overflowed + 1;
     }
   }
 }
 
 void scatter_in_turn(const SinkLaunch& launch) {
+  const Destinations destinations = destinations_of(launch);
   for (std::size_t number = 0; number < launch.tile_count; ++number)
-    run_in_turn(launch, number);
+    run_in_turn(launch, destinations, number);
 }
 
 void scatter_by_lanes(const SinkLaunch& launch, Workers& workers) {
   workers.share(launch.tile_count, [&](const NextJob& next_job) {
-    LaneSink sink(launch.target);
+    LaneSink sink{launch.buffers};
     while (const auto number = next_job()) {
       run_into(sink, launch, launch.tile(*number));
       sink.flush();

@@ -2,9 +2,10 @@
 // colliding instances wins, or to the cache.
 #pragma once
 
+#include "sim/device/engine.h"
 #include "sim/jit/calling.h"
+#include "sim/jit/paths.h"
 #include "sim/jit/workers.h"
-#include "sim/runtime/engine.h"
 
 namespace brooksim::jit {
 
@@ -13,12 +14,13 @@ struct SinkLaunch {
   std::size_t tile_count;
   std::function<Tile(std::size_t)> tile;
   std::function<void(const Tile&)> run; ///< On any thread.
-  Buffer& target;
+  std::span<Buffer* const> buffers;     ///< By memory. A struct is scattered to several.
   bool has_groups;
+  PathCounts* paths;
 };
 
 /// Runs the tiles in parallel, keeping their stores in logs, and then commits the logs in order.
-/// The tiles' instances must follow one another, the kernel must not load from the target, and a
+/// The tiles' instances must follow one another, the kernel must not load what it scatters, and a
 /// tile must bear being run twice.
 void scatter_through_logs(const SinkLaunch& launch, Workers& workers);
 
@@ -27,7 +29,7 @@ void scatter_in_turn(const SinkLaunch& launch);
 
 /// For a transpose, whose lanes each store to a row of their own. Such rows often share one set of
 /// the cache, so the stores of many gangs are held back and then made a lane at a time. Instances
-/// must not collide, and the kernel must not load from the target.
+/// must not collide, and the kernel must not load what it scatters.
 void scatter_by_lanes(const SinkLaunch& launch, Workers& workers);
 
 } // namespace brooksim::jit

@@ -5,6 +5,7 @@
 namespace brooksim::jit {
 namespace {
 
+/// In instructions. An estimate: long enough that the jumps between pieces cost nothing.
 constexpr std::size_t piece_length = 400;
 
 void redirect_jumps(IrBlock from, IrBlock to) {

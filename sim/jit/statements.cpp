@@ -1,6 +1,7 @@
 #include "sim/jit/statements.h"
 
-#include "grammar/match.h"
+#include "base/match.h"
+#include "sim/ir/analysis/neighbours.h"
 #include "sim/jit/arithmetic.h"
 
 namespace brooksim::jit {
@@ -10,7 +11,9 @@ using namespace core;
 namespace {
 
 /// For long kernels, since LLVM searches its pool of constants one by one.
-Ref kept_in_memory(const Ir& ir, Ref constant) {
+Ref kept_in_memory(const Gang& gang, Ref constant) {
+  const Ir& ir = gang.ir;
+  gang.count(Path::LiteralInMemory);
   Ref global = LLVMAddGlobal(ir.module(), type_of(constant), "");
   LLVMSetInitializer(global, constant);
   LLVMSetLinkage(global, LLVMPrivateLinkage);
@@ -36,13 +39,23 @@ const Apply* find_rotation(const Variations& variations, const Apply& apply) {
   return up && down && (up->bits + down->bits) % 32 == 0 ? left : nullptr;
 }
 
+/// As in `at + float2(1, 0)`. Adding zero changes only the sign of a zero, or flushes a denormal,
+/// and no index shows that.
+Value without_added_zero(const Variations& variations, Value real) {
+  const auto* apply = variations.definition<Apply>(real);
+  const bool adds = apply && (apply->op == Op::Add || apply->op == Op::Subtract);
+  const auto* literal = adds ? variations.definition<Literal>(apply->operands[1]) : nullptr;
+  return literal && literal->bits == 0 ? apply->operands[0] : real;
+}
+
 } // namespace
 
 // A slot holds integers. Floats would let LLVM turn a branch into a min or max, which flush
-// denormals. Without mask registers, Bools would be packed and unpacked at every block's edge.
-Slot::Slot(const Gang& gang, Kind kind, bool is_uniform) : gang_(&gang), scalar_(gang.type(kind)) {
+// denormals. Without mask registers, Bools are kept as Gang::signs().
+Slot::Slot(const Gang& gang, Kind kind, bool is_uniform, bool in_memory)
+    : gang_(&gang), scalar_(gang.type(kind)), in_memory_(in_memory) {
   const Ir& ir = gang.ir;
-  const bool stays_bool = kind == Kind::Bool && gang.target.vectors == VectorSet::Avx512;
+  const bool stays_bool = kind == Kind::Bool && gang.target.has_mask_registers();
   IrType word = stays_bool ? ir.i1 : kind == Kind::Double ? ir.i64 : ir.i32;
   for (unsigned part = 0; part < (is_uniform ? 1 : gang.vectors); ++part)
     locals_.push_back(ir.local(is_uniform ? word : gang.vector_of(word)));
@@ -53,6 +66,7 @@ Lanes Slot::get() const {
   Lanes value;
   for (Ref local : locals_) {
     Ref word = ir.get(local);
+    LLVMSetVolatile(word, in_memory_);
     value.push_back(scalar_ == ir.i1 && scalar_of(word) != ir.i1
                         ? ir.compare(LLVMIntSLT, word, like(word, 0))
                         : ir.cast(LLVMBitCast, word, scalar_));
@@ -65,7 +79,9 @@ void Slot::set(const Lanes& value) const {
   IrType word = LLVMGetAllocatedType(locals_[0]);
   const Lanes parts = LLVMGetTypeKind(word) == LLVMVectorTypeKind ? gang_->spread(value) : value;
   for (std::size_t part = 0; part < locals_.size(); ++part)
-    ir.store(LLVMBuildSExtOrBitCast(ir.builder(), parts[part], word, ""), locals_[part]);
+    ir.store(scalar_ == ir.i1 && type_of(parts[part]) != word ? gang_->signs(parts[part])
+                                                              : bits_of(ir, parts[part]),
+             locals_[part]);
 }
 
 void Slot::blend(const Lanes& mask, const Lanes& value) const {
@@ -84,7 +100,8 @@ Statements::Statements(const Gang& gang, const Kernel& kernel, const Variations&
                        const Specialization& specialization, const Surroundings& surroundings)
     : mask(gang, Kind::Bool, false), gang_(gang), ir_(gang.ir), kernel_(kernel),
       variations_(variations), specialization_(specialization), surroundings_(surroundings),
-      staging_(gang), values_(kernel.values.size()), variables_(kernel.variables.size()) {
+      staging_(gang), neighbours_(find_neighbours(kernel, variations)),
+      values_(kernel.values.size()), variables_(kernel.variables.size()) {
   mask.set(gang.first_lanes(surroundings.count));
 }
 
@@ -93,8 +110,9 @@ void Statements::emit(const Let& let) {
   values_[index(let.result)] = match(
       let.definition,
       [&](const Literal& literal) {
-        if (is_long() && kernel_.kind(let.result) == Kind::Int && literal.bits > UINT16_MAX)
-          return uniform(kept_in_memory(ir_, ir_.int32(static_cast<std::int32_t>(literal.bits))));
+        if (specialization_.is_long && kernel_.kind(let.result) == Kind::Int &&
+            literal.bits > UINT16_MAX)
+          return uniform(kept_in_memory(gang_, ir_.int32(static_cast<std::int32_t>(literal.bits))));
         return uniform(emit_literal(gang_, kernel_.kind(let.result), literal.bits));
       },
       [&](const Apply& operation) { return apply(let.result, operation); },
@@ -108,11 +126,12 @@ void Statements::emit(const Let& let) {
 }
 
 Lanes Statements::rotate(const Apply& left_shift) const {
+  gang_.count(Path::Rotation);
   const Bits bits = variations_.definition<Literal>(left_shift.operands[1])->bits % 32;
   Ref distance = ir_.int32(static_cast<std::int64_t>(bits));
   // Without an instruction to rotate, LLVM shuffles whole bytes, and then decodes the shuffle anew
   // for each operation nearby. That would be a quarter of a long hash's compile.
-  if (is_long() && bits % 8 == 0 && gang_.target.vectors != VectorSet::Avx512)
+  if (specialization_.is_long && bits % 8 == 0 && gang_.target.vectors != VectorSet::Avx512)
     distance = hidden(gang_, distance);
   return gang_.map([&](Ref x, Ref n) { return ir_.intrinsic("llvm.fshl", {x, x, n}); },
                    lanes(left_shift.operands[0]), Lanes{distance});
@@ -130,7 +149,7 @@ Operand Statements::apply(Value result, const Apply& apply) const {
   const Variation& variation = variations_[result];
   const bool is_whole =
       apply.op == Op::SignedToFloat || operand(0).progression || operand(1).progression;
-  if (variation.is_strided() || (is_hopeful() && variation.is_uniform() && is_whole &&
+  if (variation.is_strided() || (is_speculative() && variation.is_uniform() && is_whole &&
                                  keeps_whole(apply.op, kernel_.kind(result))))
     value.progression =
         emit_progression(gang_, apply.op, *variation.stride, operand(0), operand(1));
@@ -139,37 +158,40 @@ Operand Statements::apply(Value result, const Apply& apply) const {
 
 void Statements::emit(const Declare& declare) {
   const Variation& variation = variations_[declare.variable];
-  Storage storage{Slot(gang_, kernel_.kind(declare.variable), variation.is_uniform())};
-  storage.lanes.clear();
-  if (variation.is_strided() ||
-      (is_hopeful() && variation.is_uniform() && kernel_.kind(declare.variable) == Kind::Float)) {
-    storage.first = ir_.local(ir_.i32);
-    storage.holds = ir_.local(ir_.i1);
-    ir_.store(ir_.int32(0), storage.first);
-    ir_.store(ir_.truth(false), storage.holds);
+  const bool in_memory = kernel_.stays_in_memory(declare.variable);
+  if (in_memory)
+    gang_.count(Path::VariableInMemory);
+  Locals locals{Slot(gang_, kernel_.kind(declare.variable), variation.is_uniform(), in_memory)};
+  locals.lanes.clear();
+  if (variation.is_strided() || (is_speculative() && variation.is_uniform() &&
+                                 kernel_.kind(declare.variable) == Kind::Float)) {
+    locals.first = ir_.local(ir_.i32);
+    locals.holds = ir_.local(ir_.i1);
+    ir_.store(ir_.int32(0), locals.first);
+    ir_.store(ir_.truth(false), locals.holds);
   }
-  variables_[index(declare.variable)] = storage;
+  variables_[index(declare.variable)] = locals;
 }
 
 Operand Statements::read(Variable variable) const {
-  const Storage& storage = *variables_[index(variable)];
-  Operand value{storage.lanes.get()};
-  if (storage.first)
-    value.progression = {ir_.get(storage.first), *variations_[variable].stride,
-                         ir_.get(storage.holds)};
+  const Locals& locals = *variables_[index(variable)];
+  Operand value{locals.lanes.get()};
+  if (locals.first)
+    value.progression = {ir_.get(locals.first), *variations_[variable].stride,
+                         ir_.get(locals.holds)};
   return value;
 }
 
 void Statements::emit(const Write& write) {
-  const Storage& storage = *variables_[index(write.variable)];
+  const Locals& locals = *variables_[index(write.variable)];
   const Operand& value = values_[index(write.value)];
   if (variations_.masked_writes.contains(&write))
-    return storage.lanes.blend(mask.get(), value.lanes);
-  storage.lanes.set(value.lanes);
-  if (storage.first) {
+    return locals.lanes.blend(mask.get(), value.lanes);
+  locals.lanes.set(value.lanes);
+  if (locals.first) {
     const Progression progression = progression_of(gang_, value);
-    ir_.store(progression.first, storage.first);
-    ir_.store(progression.holds, storage.holds);
+    ir_.store(progression.first, locals.first);
+    ir_.store(progression.holds, locals.holds);
   }
 }
 
@@ -185,7 +207,8 @@ Coordinates Statements::coordinates(const std::vector<Value>& values) const {
   for (const Value value : values) {
     result.push_back({values_[index(value)]});
     if (const std::optional<Value> real = operand_of(Op::FloatToSigned, value))
-      result.back().real = lanes(operand_of(Op::Floor, *real).value_or(*real));
+      result.back().real =
+          lanes(without_added_zero(variations_, operand_of(Op::Floor, *real).value_or(*real)));
   }
   return result;
 }
@@ -202,12 +225,14 @@ void Statements::emit(const Load& load) {
   if (is_stream && specialization_.prefetching)
     emit_prefetch(gang_, surface.format,
                   ir_.advance(stream_address(load.memory), surface.lookahead));
+  const auto neighbour = neighbours_.find(&load);
   const std::vector<Lanes> components =
-      is_stream ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
-                : emit_load(gang_, surface, coordinates(load.coordinates),
-                            {mask.get(), surroundings_.count,
-                             loops > 0 ? surroundings_.give_up : nullptr},
-                            staging_);
+      is_stream
+          ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
+          : emit_load(
+                gang_, surface, coordinates(load.coordinates),
+                {mask.get(), surroundings_.count, loops > 0 ? surroundings_.bailout : nullptr},
+                staging_, neighbour == neighbours_.end() ? nullptr : &pairs_[neighbour->second]);
   for (std::size_t c = 0; c < components.size(); ++c)
     values_[index(load.results[c])] = {components[c]};
 }
@@ -220,16 +245,19 @@ void Statements::emit(const Store& store) {
     for (const std::optional<Value>& value : store.values)
       values.push_back(lanes(*value));
     return emit_stream_store(gang_, surface.format, stream_address(store.memory), std::move(values),
-                             surroundings_.count, specialization_.streaming, staging_);
+                             surroundings_.count, specialization_, staging_);
   }
   std::vector<std::optional<Lanes>> values;
   values.reserve(store.values.size());
   for (const std::optional<Value>& value : store.values)
     values.push_back(value ? std::optional(lanes(*value)) : std::nullopt);
-  const bool is_scatter = kernel_.memories[index(store.memory)].access == Access::Scatter;
+  std::optional<Sink> sink;
+  if (surroundings_.sink && kernel_.memories[index(store.memory)].access == Access::Scatter) {
+    sink = surroundings_.sink;
+    sink->memory = store.memory;
+  }
   emit_store(gang_, surface, coordinates(store.coordinates), values,
-             {mask.get(), surroundings_.count}, staging_,
-             is_scatter ? surroundings_.sink : std::nullopt);
+             {mask.get(), surroundings_.count}, staging_, sink);
 }
 
 } // namespace brooksim::jit

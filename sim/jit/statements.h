@@ -3,12 +3,15 @@
 
 #include "sim/jit/body.h"
 
+#include <unordered_map>
+
 namespace brooksim::jit {
 
 /// A variable of the generated code that holds Lanes.
 class Slot {
 public:
-  Slot(const Gang& gang, core::Kind kind, bool is_uniform);
+  /// LLVM leaves one that is `in_memory` there, rather than find its values and registers for them.
+  Slot(const Gang& gang, core::Kind kind, bool is_uniform, bool in_memory = false);
 
   Lanes get() const;
   void set(const Lanes& value) const;
@@ -19,12 +22,13 @@ public:
 private:
   const Gang* gang_;
   IrType scalar_;
+  bool in_memory_;
   Refs locals_;
 };
 
 class Statements {
 public:
-  Statements(const Gang& gang, const core::Kernel& kernel, const Variations& variations,
+  Statements(const Gang& gang, const core::Kernel& kernel, const core::Variations& variations,
              const Specialization& specialization, const Surroundings& surroundings);
 
   void emit(const core::Let& let);
@@ -32,8 +36,12 @@ public:
   void emit(const core::Write& write);
   void emit(const core::Load& load);
   void emit(const core::Store& store);
-  void emit(const core::Barrier& /*barrier*/) const { surroundings_.barrier(); }
+  void emit(const core::Barrier& barrier) const {
+    if (!barrier.is_fence)
+      surroundings_.barrier();
+  }
   void emit(const core::Hazard& /*hazard*/) const {}
+  void emit(const core::BoundsCheck& /*check*/) const {}
 
   const Lanes& lanes(core::Value value) const { return values_[index(value)].lanes; }
 
@@ -41,7 +49,7 @@ public:
   unsigned loops = 0; ///< Around the statement.
 
 private:
-  struct Storage {
+  struct Locals {
     Slot lanes;
     Ref first = nullptr, holds = nullptr; ///< Locals for the progression, if it has one.
   };
@@ -49,9 +57,7 @@ private:
   Operand apply(core::Value result, const core::Apply& apply) const;
   Lanes rotate(const core::Apply& left_shift) const;
   Operand read(core::Variable variable) const;
-  bool is_hopeful() const { return surroundings_.give_up != nullptr; }
-  /// So long that compiling it costs more than a few slower instructions would.
-  bool is_long() const { return kernel_.values.size() > 20'000; }
+  bool is_speculative() const { return surroundings_.bailout != nullptr; }
   Coordinates coordinates(const std::vector<core::Value>& values) const;
   /// Of the gang's first element in a contained Input or Output.
   Ref stream_address(core::Memory memory) const;
@@ -59,12 +65,14 @@ private:
   const Gang& gang_;
   const Ir& ir_;
   const core::Kernel& kernel_;
-  const Variations& variations_;
+  const core::Variations& variations_;
   const Specialization& specialization_;
   const Surroundings& surroundings_;
   const Staging staging_;
+  const std::unordered_map<const core::Load*, const core::Load*> neighbours_;
+  std::unordered_map<const core::Load*, WordPair> pairs_; ///< By the first of two neighbours.
   std::vector<Operand> values_;
-  std::vector<std::optional<Storage>> variables_;
+  std::vector<std::optional<Locals>> variables_;
 };
 
 } // namespace brooksim::jit

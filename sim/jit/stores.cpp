@@ -46,8 +46,7 @@ struct Storer {
       const Lanes parts = gang.spread(components[c]);
       for (unsigned part = 0; is_given(c) && part < gang.vectors; ++part) {
         Ref address = ir.advance(address_of(first_cell, c), part * gang.lanes() * scalar_size);
-        ir.intrinsic("llvm.masked.store", {type_of(parts[part]), ir.pointer},
-                     {parts[part], address, ir.int32(1), mask[part]});
+        ir.store_masked(parts[part], address, mask[part]);
       }
     }
   }
@@ -70,6 +69,7 @@ struct Storer {
   }
 
   void one_by_one(const Coordinates& coordinates, const Lanes& mask) const {
+    gang.count(Path::StoreByLanes);
     const std::size_t size = size_of(surface.format);
     ir.for_each_bit(stage(coordinates, mask), [&](Ref lane) {
       Ref cell = ir.load(ir.i32, ir.advance(staging.cells, lane, 4));
@@ -97,7 +97,10 @@ struct Storer {
     const bool can_mask = is_planar() && gang.target.vectors == VectorSet::Avx512;
     ir.when(
         can_mask ? is_run : ir.both(is_run, gang.all(mask)), Odds::Likely,
-        [&] { can_mask ? masked_planes(cell, mask) : whole_gang(cell); },
+        [&] {
+          gang.count(Path::VectorStore);
+          can_mask ? masked_planes(cell, mask) : whole_gang(cell);
+        },
         [&] { one_by_one(coordinates, mask); });
   }
 
@@ -108,6 +111,7 @@ struct Storer {
     };
     set(offsetof(GangStore, lanes), stage(coordinates, mask));
     set(offsetof(GangStore, first_instance), sink.first_instance);
+    set(offsetof(GangStore, memory), ir.int32(index(sink.memory)));
     set(offsetof(GangStore, components), ir.int32(given));
     set(offsetof(GangStore, cells), staging.cells);
     set(offsetof(GangStore, elements), staging.elements);
@@ -118,17 +122,21 @@ struct Storer {
 } // namespace
 
 void emit_stream_store(const Gang& gang, Numeric format, Ref address, std::vector<Lanes> values,
-                       Ref count, bool streaming, const Staging& staging) {
+                       Ref count, const Specialization& specialization, const Staging& staging) {
   const Ir& ir = gang.ir;
   for (Lanes& value : values)
     value = narrowed(gang, format.scalar, value);
+  const auto any_count = [&] {
+    gang.count(Path::PartialGang);
+    gang.store_packed(staging.elements, values);
+    ir.copy(address, staging.elements, ir.multiply(count, ir.int32(size_of(format))));
+  };
+  // Allocating registers takes time for each value and each block that it lives through.
+  if (specialization.is_long)
+    return any_count();
   ir.when(
       ir.compare(LLVMIntEQ, count, ir.int32(gang.size())), Odds::Likely,
-      [&] { gang.store_packed(address, values, streaming); },
-      [&] {
-        gang.store_packed(staging.elements, values);
-        ir.copy(address, staging.elements, ir.multiply(count, ir.int32(size_of(format))));
-      });
+      [&] { gang.store_packed(address, values, specialization.streaming); }, any_count);
 }
 
 void emit_store(const Gang& gang, const Surface& surface, const Coordinates& coordinates,

@@ -2,7 +2,7 @@
 
 #include "sim/jit/target.h"
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 #include "sim/jit/ir.h"
 
 #include <llvm-c/TargetMachine.h>
@@ -69,8 +69,12 @@ Target find_target(const std::string& cpu) {
   if (cpu.empty())
     return host;
   const std::optional<VectorSet> vectors = vectors_of_level(cpu);
-  if (!vectors || *vectors > host.vectors)
-    throw Error("this machine cannot run code for '" + cpu + "'");
+  if (!vectors)
+    throw Error(
+        "there is no CPU '" + cpu + "' to compile for",
+        "on x86-64, --cpu takes x86-64, x86-64-v2, x86-64-v3 (AVX2) or x86-64-v4 (AVX-512)");
+  if (*vectors > host.vectors)
+    throw Error("this machine cannot run code for '" + cpu + "'", "leave --cpu out");
   return {cpu, "", *vectors};
 }
 

@@ -17,6 +17,7 @@ struct Target {
   unsigned lanes() const {
     return vectors == VectorSet::Avx512 ? 16 : vectors == VectorSet::Avx2 ? 8 : 4;
   }
+  bool has_mask_registers() const { return vectors == VectorSet::Avx512; }
   unsigned registers() const {
     return vectors == VectorSet::Avx512 || vectors == VectorSet::Neon ? 32 : 16;
   }

@@ -1,7 +1,7 @@
 // Cuts a box into numbered tiles, in row-major order.
 #pragma once
 
-#include "sim/runtime/geometry.h"
+#include "base/geometry.h"
 
 #include <algorithm>
 
@@ -11,7 +11,9 @@ constexpr std::size_t divide_up(std::size_t count, std::size_t each) {
   return (count + each - 1) / each;
 }
 
-inline constexpr std::size_t tiles_per_thread = 8; ///< At least, so that uneven work evens out.
+/// At least, so that uneven work evens out. An estimate: the last tile idles a thread for an
+/// eighth.
+inline constexpr std::size_t tiles_per_thread = 8;
 
 class Tiling {
 public:

@@ -1,8 +1,8 @@
 #include "sim/jit/traits.h"
 
-#include "grammar/match.h"
-#include "sim/jit/variation.h"
-#include "sim/model/walk.h"
+#include "base/match.h"
+#include "sim/ir/analysis/variation.h"
+#include "sim/ir/walk.h"
 
 #include <algorithm>
 #include <bit>
@@ -12,8 +12,10 @@ namespace {
 
 using namespace core;
 
-constexpr std::size_t guessed_trips = 16;
-constexpr std::size_t real_latency = 4;
+// The numbers in this file are estimates for a recent x86 core, not measurements.
+
+constexpr std::size_t guessed_trips = 16;  ///< Of any loop.
+constexpr std::size_t real_latency = 4;    ///< In cycles, of a float sum or product.
 constexpr std::size_t cycles_per_word = 4; ///< To move a vector of words to or from a cache.
 
 /// More operations than this in a gang are slow to compile, and overflow the decoded-code cache.
@@ -24,21 +26,24 @@ unsigned count_within(std::size_t limit) {
   return std::bit_floor(std::clamp<std::size_t>(limit, 1, 4));
 }
 
-class Surveyor {
+class TraitFinder {
 public:
-  explicit Surveyor(const Kernel& kernel)
-      : kernel_(kernel), variations_(find_variations(kernel, true)), ready_(kernel.values.size()) {}
+  explicit TraitFinder(const Kernel& kernel)
+      : kernel_(kernel), variations_(find_variations(kernel, true)), ready_(kernel.values.size()),
+        is_stored_(kernel.memories.size()) {}
 
-  Traits survey(const Target& target) && {
+  Traits find(const Target& target) && {
     statements(kernel_.body, 0);
-    traits_.scatters_once = scatter_stores_ <= 1;
-    const bool is_pure = !traits_.scatter && kernel_.group_size == 0;
+    const bool is_pure = !traits_.scatters && kernel_.group_size == 0;
 
     // A loop runs no faster than the chain through its variables, unless other vectors fill the
     // gaps; but they help only while those variables stay in registers. Without loops, the
     // processor overlaps short gangs by itself, but the vectors of a gang share a gather's checks,
-    // and a transpose reads longer runs.
-    const std::size_t wanted = traits_.has_loops ? target.registers() * 3 / 4 / (carried_ + 1)
+    // and a transpose reads longer runs. A loop that waits for scattered elements gains more from
+    // having many on their way than it loses by spills: neighbour lists were measured at twice the
+    // speed.
+    const std::size_t wanted = traits_.loop_gathers_anywhere ? 4
+                               : traits_.has_loops ? target.registers() * 3 / 4 / (carried_ + 1)
                                : gathers_ || traits_.transposes ? 4
                                : operations_ > 64               ? 2
                                                                 : 1;
@@ -49,8 +54,8 @@ public:
     const bool is_serial = 2 * longest_chain_ > operations_;
     traits_.vectors_if_flattened =
         count_within((is_serial ? 4 : 1) * max_gang_operations / (operations_ + 1));
-    traits_.gives_hope &= is_pure && affordable >= 2;
-    if (is_pure && rows_share_loads_ && !rows_part_ways_)
+    traits_.can_speculate &= is_pure && affordable >= 2;
+    if (is_pure && rows_share_loads_ && !branches_on_y_)
       traits_.rows = count_within(affordable / 2);
     return traits_;
   }
@@ -79,10 +84,11 @@ private:
           },
           [&](const Store& store) {
             if (access(store.memory, store.coordinates, weight))
-              scatter_stores_ += loops == 0 ? 1 : 2;
+              traits_.scatters_once &= loops == 0 && !is_stored_[index(store.memory)];
+            is_stored_[index(store.memory)] = true;
           },
           [&](const If& branch) {
-            rows_part_ways_ |= variations_[branch.condition].follows_y;
+            branches_on_y_ |= variations_[branch.condition].follows_y;
             for_each_block(stmt, [&](const Block& arm) { statements(arm, loops); });
           },
           [&](const Region& region) {
@@ -101,7 +107,7 @@ private:
     longest_chain_ = std::max(longest_chain_, ready_[index(result)]);
   }
 
-  /// Returns whether it is to the Scatter memory.
+  /// Returns whether it is to a Scatter memory.
   bool access(Memory memory, const std::vector<Value>& coordinates, std::size_t weight) {
     const MemoryInfo& info = kernel_.memories[index(memory)];
     traits_.cost += weight * cycles_per_word * (size_of(info.format) + 3) / 4;
@@ -116,17 +122,21 @@ private:
       traits_.shares_columns |=
           info.access != Access::Shared && (!last.follows_y || !first.follows_x);
     }
-    if (info.access == Access::Scatter)
-      traits_.scatter = memory;
+    traits_.scatters |= info.access == Access::Scatter;
     return info.access == Access::Scatter;
+  }
+
+  bool is_along_row(const Load& load) const {
+    const auto is_uniform = [&](Value value) { return variations_[value].is_uniform(); };
+    return variations_[load.coordinates[0]].stride &&
+           std::all_of(load.coordinates.begin() + 1, load.coordinates.end(), is_uniform);
   }
 
   void gather_in_loop(const Load& load) {
     const Variation& element = variations_[load.results[0]];
-    const auto is_uniform = [&](Value value) { return variations_[value].is_uniform(); };
-    traits_.gives_hope |=
-        variations_[load.coordinates[0]].stride &&
-        std::all_of(load.coordinates.begin() + 1, load.coordinates.end(), is_uniform);
+    traits_.can_speculate |= is_along_row(load);
+    traits_.loop_gathers_anywhere |=
+        !is_along_row(load) && kernel_.memories[index(load.memory)].access == Access::Gather;
     rows_share_loads_ |= !element.is_uniform() && !element.follows_y;
   }
 
@@ -149,14 +159,14 @@ private:
   std::size_t operations_ = 0; ///< On vectors, in the text.
   bool gathers_ = false;       ///< At coordinates that differ from lane to lane.
   std::size_t carried_ = 0;    ///< The most registers that any loop carries.
-  bool rows_share_loads_ = false, rows_part_ways_ = false;
-  std::size_t scatter_stores_ = 0; ///< One in a loop counts as several.
+  bool rows_share_loads_ = false, branches_on_y_ = false;
+  std::vector<bool> is_stored_; ///< By memory.
 };
 
 } // namespace
 
 Traits find_traits(const Kernel& kernel, const Target& target) {
-  return Surveyor(kernel).survey(target);
+  return TraitFinder(kernel).find(target);
 }
 
 std::size_t cost_of(Op op) {

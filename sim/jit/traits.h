@@ -2,8 +2,8 @@
 // depends on them.
 #pragma once
 
+#include "sim/ir/core.h"
 #include "sim/jit/target.h"
-#include "sim/model/core.h"
 
 namespace brooksim::jit {
 
@@ -15,13 +15,16 @@ struct Traits {
   bool uses_position = false;
   /// Instances above one another touch the same cache lines, as in a matrix product or a transpose.
   bool shares_columns = false;
-  bool gives_hope = false; ///< A loop has a gather that Specialization::hopeful would simplify.
-  unsigned rows = 1;       ///< How many stack_rows() may join and should, at most.
+  /// A loop has a gather that Specialization::speculative would simplify.
+  bool can_speculate = false;
+  /// A loop gathers at coordinates with no pattern. Vectors serve it better than unrolling would.
+  bool loop_gathers_anywhere = false;
+  unsigned rows = 1; ///< How many unroll_and_jam() may join and should, at most.
 
-  std::optional<core::Memory> scatter;
+  bool scatters = false; ///< To one memory, or to one for each field of a struct.
   bool loads_scatter = false;
   bool transposes = false;   ///< The row that an instance scatters to depends on its x.
-  bool scatters_once = true; ///< An instance stores at most once, so lane order is instance order.
+  bool scatters_once = true; ///< To each memory, at most. Then lane order is instance order.
 };
 
 /// `kernel` has been through split_variables().

@@ -9,6 +9,7 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -19,7 +20,7 @@
 namespace brooksim::jit {
 namespace {
 
-/// Several times what it takes to wake the other threads.
+/// An estimate: a few times what it takes to wake the other threads.
 constexpr std::chrono::microseconds patience{40};
 
 /// The consecutive jobs that one thread has yet to begin. Other threads may take from their end.
@@ -84,6 +85,7 @@ struct Workers::Pool {
   tbb::global_control limit; ///< Without it, TBB would stop at one thread a core.
   tbb::task_arena arena;
   std::vector<Share> shares;
+  pid_t process = getpid();
 };
 
 Workers::Workers(unsigned threads) : threads_(threads) {}
@@ -116,6 +118,8 @@ void Workers::share_range(std::size_t first, std::size_t last, const Work& work)
     return run_range(first, last, work);
   if (!pool_)
     pool_ = std::make_unique<Pool>(threads());
+  if (pool_->process != getpid()) // A fork keeps none of the threads, but any lock that they held.
+    return run_range(first, last, work);
 
   const auto shares = std::span(pool_->shares).first(std::min(count, pool_->shares.size()));
   for (std::size_t i = 0; i < shares.size(); ++i)

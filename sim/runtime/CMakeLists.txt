@@ -1,25 +1,23 @@
 brooksim_library(brooksim_runtime
   SOURCES
     binder.cpp
-    card.cpp
-    engine.cpp
     family.cpp
-    host_engine.cpp
     invocation.cpp
     launch.cpp
     launch_domain.cpp
+    layout.cpp
     legacy.cpp
     loaded_kernel.cpp
+    other_format.cpp
+    packing.cpp
     reduction.cpp
     reduction_plan.cpp
+    resource_pool.cpp
     runtime.cpp
     scatter_temporary.cpp
     scratch.cpp
-    shape.cpp
+    shader_constants.cpp
     storage.cpp
     stream.cpp
-    texture.cpp
-    video_memory.cpp
-    vram_file.cpp
-  USES brooksim_model
-  PRIVATE TBB::tbb)
+    stream_info.cpp
+    write_query.cpp)

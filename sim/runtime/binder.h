@@ -16,7 +16,7 @@ struct Pass {
 
   /// Whether the pass stores this leaf of an Output parameter.
   bool stores(const LoadedKernel::Parameter& output, std::size_t leaf) const {
-    return !number || (output.first_output + leaf) / limits::outputs_per_pass == *number;
+    return !number || output.passes[leaf] == *number;
   }
 };
 
@@ -24,7 +24,10 @@ struct Pass {
 /// it then writes. `domain` is the one box that the call runs over, or null if it is not so simple.
 void take_snapshots(const Invocation& invocation, const core::Kernel& kernel, const Box* domain);
 
-/// Fills the workspace's buffers and bindings, using the snapshots that were last taken.
+/// Appends those of a reduction's gathers to the workspace's buffers, and fills its backings.
+void bind_gathers(const Invocation& invocation, const core::Kernel& step);
+
+/// Fills the workspace's buffers and backings, using the snapshots that were last taken.
 void bind_buffers(const Invocation& invocation, const core::Kernel& kernel, const Pass& pass);
 
 } // namespace brooksim

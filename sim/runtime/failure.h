@@ -80,6 +80,9 @@ inline constexpr Failure input_not_resized{InvalidParameter,
 inline constexpr Failure no_resize_temporary{InvalidParameter,
                                              "launch: there is no room to resize an input\n"};
 inline constexpr Failure cannot_run{Kernel, "launch: the kernel could not run\n"};
+inline constexpr Failure push_rank{InvalidParameter,
+                                   "launch: a vout needs inputs all of rank 1 or all of rank 2\n"};
+inline constexpr Failure push_domain{NotSupported, "launch: a vout takes no domain\n"};
 
 // Reductions.
 inline constexpr Failure reduction_rank{InvalidParameter,

@@ -27,7 +27,7 @@ enum class Direction { ToChild, ToParent };
 /// Copies one box in one w-slice. A buffer has three axes, so the slices lie one after another in
 /// z.
 void copy_runs(Storage& child, Direction direction, const std::array<Run, 3>& runs,
-               std::uint32_t child_slice, std::uint32_t parent_slice) {
+               std::uint32_t child_slice, std::uint32_t parent_slice, Location site) {
   Storage& parent = *child.parent;
   Box in_child, in_parent;
   for (unsigned axis = 0; axis < 3; ++axis) {
@@ -41,15 +41,15 @@ void copy_runs(Storage& child, Direction direction, const std::array<Run, 3>& ru
   in_child.origin[2] += child_slice * child.info.shape.sizes[2];
   in_parent.origin[2] += parent_slice * parent.info.shape.sizes[2];
 
-  Engine& engine = child.runtime.engine;
-  for (std::size_t leaf = 0; leaf < child.buffers.size(); ++leaf)
+  Device& device = child.runtime.device;
+  for (std::size_t leaf = 0; leaf < child.resources.size(); ++leaf)
     if (direction == Direction::ToChild)
-      engine.copy(*parent.buffers[leaf], in_parent, *child.buffers[leaf], in_child);
+      device.copy(*parent.resources[leaf], in_parent, *child.resources[leaf], in_child, site);
     else
-      engine.copy(*child.buffers[leaf], in_child, *parent.buffers[leaf], in_parent);
+      device.copy(*child.resources[leaf], in_child, *parent.resources[leaf], in_parent, site);
 }
 
-void copy(Storage& child, Direction direction) {
+void copy(Storage& child, Direction direction, Location site) {
   const std::size_t runs = direction == Direction::ToChild ? 2 : 1;
   const std::array<Run, 2> x = runs_on(child, 0), y = runs_on(child, 1), z = runs_on(child, 2),
                            w = runs_on(child, 3);
@@ -58,15 +58,14 @@ void copy(Storage& child, Direction direction) {
       for (std::size_t box = 0; box < runs * runs * runs; ++box)
         copy_runs(child, direction, {x[box & 1], y[box >> 1 & 1], z[box >> 2]},
                   slices.child_start + slice,
-                  slices.parent_start + std::min(slice, slices.parent_length - 1));
+                  slices.parent_start + std::min(slice, slices.parent_length - 1), site);
 }
 
 void fill_from_parent(Storage& child, Location site) {
   Storage& parent = *child.parent;
   prepare_to_read(parent, site);
   if (parent.is_allocated() && allocate(child, site)) {
-    copy(child, Direction::ToChild);
-    announce_transfer(TransferEvent::Kind::Domain, child, &parent, site);
+    copy(child, Direction::ToChild, site);
   } else {
     // This failure alone replaces those before it.
     child.error = ErrorCode::None;
@@ -89,8 +88,7 @@ void publish(Storage& storage, const Storage* informant, Location site) {
   if (Storage* parent = storage.parent.get()) {
     prepare_to_write(*parent, site);
     if (storage.is_allocated() && allocate(*parent, site)) {
-      copy(storage, Direction::ToParent);
-      announce_transfer(TransferEvent::Kind::Domain, *parent, &storage, site);
+      copy(storage, Direction::ToParent, site);
       publish(*parent, &storage, site);
     } else {
       parent->record(failure::copy_to_parent);

@@ -1,8 +1,10 @@
 // Scalars in the host's memory, whose type is known only at run time.
 #pragma once
 
-#include "grammar/type.h"
+#include "grammar/brook/type.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace brooksim {
@@ -29,6 +31,18 @@ auto visit_scalar(Scalar scalar, const std::byte* from, const Visit& visit) {
 /// Exact for every type.
 inline double number_at(Scalar scalar, const std::byte* from) {
   return visit_scalar(scalar, from, [](auto value) { return static_cast<double>(value); });
+}
+
+/// One component as a kernel sees it, which for a `fixed` is not its integer.
+inline double value_at(Numeric type, const std::byte* from) {
+  const double number = number_at(type.scalar, from);
+  return type.is_fixed ? static_cast<float>(number / fixed_one(type)) : number;
+}
+
+/// The integer of a `fixed` in which `one` stands for 1, rounded as a kernel's store rounds it.
+inline unsigned scaled_to_fixed(double number, unsigned one) {
+  const float unit = number > 0 ? static_cast<float>(std::min(number, 1.0)) : 0;
+  return static_cast<unsigned>(std::floor(unit * static_cast<float>(one) + 0.5F));
 }
 
 } // namespace brooksim

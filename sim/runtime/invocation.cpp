@@ -1,11 +1,14 @@
 #include "sim/runtime/invocation.h"
 
 #include "sim/runtime/family.h"
+#include "sim/runtime/layout.h"
+#include "sim/runtime/other_format.h"
 #include "sim/runtime/storage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
+#include <utility>
 
 namespace brooksim {
 namespace {
@@ -50,11 +53,12 @@ bool prepare_inputs(const Invocation& invocation) {
     Storage& storage = *input.storage;
     if (!allocate(storage, site)) {
       invocation.record(failure::input_unallocated);
+      invocation.skip_for_want_of(storage);
       return false;
     }
     prepare_to_read(storage, site);
     if (!storage.written && storage.assigned_in_secret)
-      invocation.runtime.notify(&Observer::hit_quirk, Quirk::AssignLeavesUnwritten,
+      invocation.runtime.notify(&RuntimeObserver::hit_quirk, Quirk::AssignLeavesUnwritten,
                                 invocation.place());
     if (!storage.written && !std::exchange(warned, true))
       invocation.record(failure::input_unwritten);
@@ -113,7 +117,8 @@ bool admit(Invocation& invocation) {
          are_valid(invocation, kernel.inputs, failure::invalid_input) &&
          are_on_card(invocation, kernel.outputs, failure::output_elsewhere) &&
          are_on_card(invocation, kernel.inputs, failure::input_elsewhere) &&
-         prepare_inputs(invocation) && aliasing_is_allowed(invocation) && choose_shader(invocation);
+         !(kernel.source.pushes() && pack_nothing(invocation)) && prepare_inputs(invocation) &&
+         aliasing_is_allowed(invocation) && choose_shader(invocation);
 }
 
 /// From here on the outputs count as written, even if a later check stops the kernel.
@@ -122,9 +127,13 @@ void run(const Invocation& invocation) {
     for (const std::size_t output : invocation.kernel.outputs)
       act(*invocation.operands[output].storage);
   };
-  for_each_output([&](Storage& output) { prepare_to_write(output, invocation.call.site); });
-  if (invocation.kernel.source.is_reduction)
+  const typed::Kernel& source = invocation.kernel.source;
+  const auto prepare = source.discards ? prepare_to_read : prepare_to_write;
+  for_each_output([&](Storage& output) { prepare(output, invocation.call.site); });
+  if (source.is_reduction)
     reduce(invocation);
+  else if (source.pushes())
+    pack(invocation);
   else
     launch(invocation);
   for_each_output([](Storage& output) { output.being_written = true; });
@@ -142,18 +151,34 @@ void Invocation::record(const Failure& failure) const {
 
 bool Invocation::refuse(const Failure& failure, std::string_view why, std::string hint) const {
   record(failure);
-  runtime.refuse(failure,
-                 {.location = place(),
-                  .message = fmt::format("kernel '{}' is not run: {}", kernel.source.name, why),
-                  .hint = std::move(hint)});
+  const Diagnostic cause{.location = place(),
+                         .message =
+                             fmt::format("kernel '{}' is not run: {}", kernel.source.name, why),
+                         .hint = std::move(hint)};
+  runtime.refuse(failure, cause);
+  const bool has_invalid_stream =
+      &failure == &failure::invalid_input || &failure == &failure::invalid_output;
+  runtime.device.skip(
+      {kernel.source.name, cause, has_invalid_stream && runtime.last_invalid_domain_was_empty});
   return false;
 }
 
-const CompiledKernel& Invocation::compile(const Shape* shape) const {
+void Invocation::skip_for_want_of(const Storage& storage) const {
+  runtime.device.skip({kernel.source.name,
+                       {.location = place(),
+                        .message = fmt::format("kernel '{}' is not run: {} could not be allocated",
+                                               kernel.source.name, describe(storage.info))}});
+}
+
+const CompiledKernel& Invocation::compile(const Shape* shape, bool counts_pushes) const {
   std::vector<core::Bits>& constants = runtime.workspace.constants;
   Variant& variant = runtime.workspace.variant;
-  variant.translated = translated && kernel.profile.has(Quirk::WrappingGather);
-  variant.mark_hazards = runtime.options.mark_hazards;
+  variant.translated = translated;
+  variant.mark_hazards = runtime.options.mark_hazards && !counts_pushes;
+  variant.counts_pushes = counts_pushes;
+  variant.marks_writes = marks_writes() && !counts_pushes;
+  variant.has_fourth_axis = shape != nullptr && shape->rank == 4 &&
+                            (kernel.profile.sdk.indexof_names_element || variant.mark_hazards);
   variant.constant_arrays.clear();
   variant.resized_inputs.clear();
   constants.clear();
@@ -165,8 +190,23 @@ const CompiledKernel& Invocation::compile(const Shape* shape) const {
         variant.resized_inputs.push_back(plan_resize(input, own.sizes, shape->sizes, constants));
     }
   }
-  kernel.append_constants(call, constants);
-  return kernel.compile(runtime.engine, variant);
+  if (variant.has_fourth_axis) {
+    constants.push_back(shape->sizes[2]);
+    for (const ResizedInput& input : variant.resized_inputs)
+      constants.push_back(operands[input.parameter].storage->info.shape.sizes[2]);
+  }
+  kernel.append_constants(call, operands, constants);
+  return kernel.compile(runtime.device.engine(), variant);
+}
+
+CallEvent Invocation::describe_call(std::uint64_t number) const {
+  Workspace& workspace = runtime.workspace;
+  workspace.technique = {translated, workspace.variant.constant_arrays};
+  workspace.streams.clear();
+  for (const auto& [handle, storage] : operands)
+    workspace.streams.push_back(storage ? PassedStream{&storage->info, storage->written}
+                                        : PassedStream{});
+  return {number, kernel.source, kernel.profile, call, workspace.technique, workspace.streams};
 }
 
 std::optional<std::uint32_t> Invocation::instances_of(std::size_t output) const {
@@ -184,7 +224,7 @@ bool Invocation::may_set_domain_on(const StreamInfo& stream) const {
 
 void invoke(RuntimeState& runtime, LoadedKernel& kernel, const Call& call) {
   kernel.check(call);
-  if (call.card >= runtime.cards.size())
+  if (call.card >= runtime.pools.size())
     throw Error(call.site, fmt::format("there is no card {}", call.card));
   if (kernel.outputs.empty())
     return;
@@ -209,6 +249,8 @@ void invoke(RuntimeState& runtime, LoadedKernel& kernel, const Call& call) {
   Invocation invocation{runtime, kernel, call, operands};
   if (!admit(invocation))
     return;
+  std::optional<Storage> converted;
+  adapt_other_formats(invocation, converted);
   run(invocation);
   runtime.scratch.release_all();
   if (hidden && hidden->is_allocated())

@@ -5,10 +5,12 @@
 // program could tell.
 #include "sim/runtime/binder.h"
 #include "sim/runtime/launch_domain.h"
+#include "sim/runtime/layout.h"
 #include "sim/runtime/scatter_temporary.h"
 #include "sim/runtime/storage.h"
+#include "sim/runtime/write_query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -48,7 +50,7 @@ Pass make_pass(const Invocation& invocation, std::optional<unsigned> number) {
 /// Under SDK 1.4 an aliased input shows a later pass what an earlier one stored.
 bool passes_see_each_other(const Invocation& invocation) {
   const LoadedKernel& kernel = invocation.kernel;
-  if (!kernel.profile.sdk.refuses_aliasing)
+  if (!kernel.profile.sdk.passes_see_aliased_outputs)
     return false;
   for (const std::size_t output : kernel.outputs)
     for (const std::size_t input : kernel.inputs)
@@ -81,6 +83,7 @@ bool allocate_outputs(const Invocation& invocation) {
   for (const std::size_t output : outputs) {
     if (allocate(*invocation.operands[output].storage, invocation.call.site))
       continue;
+    invocation.skip_for_want_of(*invocation.operands[output].storage);
     // AMD's loop starts at the second output.
     for (const std::size_t other : outputs.subspan(1))
       invocation.operands[other].storage->record(failure::output_unallocated);
@@ -102,11 +105,11 @@ void check_output_shapes(const Invocation& invocation, const Pass& pass) {
 bool has_room_to_resize(const Invocation& invocation, const StreamInfo& input, const Shape& shape,
                         std::uint64_t& bytes) {
   for (const Element::Part& part : input.element.parts)
-    bytes += Texture::of_stream(part.leaf.type, shape).size_in_bytes();
-  Card& card = invocation.runtime.cards[input.card];
-  if (card.make_room(bytes))
+    bytes += stream_texture(part.leaf.type, shape).size_in_bytes();
+  ResourcePool& pool = invocation.runtime.pools[input.card];
+  if (pool.make_room(bytes))
     return true;
-  const Diagnostic full = out_of_memory(card, "resizing " + describe(input), bytes, {});
+  const Diagnostic full = out_of_memory(pool.card(), "resizing " + describe(input), bytes, {});
   return invocation.refuse(failure::no_resize_temporary, full.message, full.hint);
 }
 
@@ -151,9 +154,11 @@ DomainRequest request_domain(const Invocation& invocation, const Pass& pass) {
 
   if (!invocation.call.domain_size && !handle->instances && request.size &&
       (*request.size)[0] != request.output.sizes[0])
-    invocation.runtime.notify(&Observer::hit_quirk, Quirk::StickyExecDomain, invocation.place());
+    invocation.runtime.notify(&RuntimeObserver::hit_quirk, Quirk::StickyExecDomain,
+                              invocation.place());
   if (!request.size && count_instances(request) != request.output.count())
-    invocation.runtime.notify(&Observer::hit_quirk, Quirk::PaddingInstances, invocation.place());
+    invocation.runtime.notify(&RuntimeObserver::hit_quirk, Quirk::PaddingInstances,
+                              invocation.place());
   return request;
 }
 
@@ -166,15 +171,16 @@ bool domain_is_possible(const Invocation& invocation, const DomainRequest& reque
         failure::cannot_run,
         fmt::format("its domain has {} instances from ({}, {}), and the chip has 2^26 positions",
                     instances, offset[0], offset[1]));
-  if (instances == 0)
-    invocation.runtime.report_once(
-        "empty domain", {.severity = Severity::Warning,
-                         .location = invocation.place(),
-                         .message = fmt::format(
-                             "kernel '{}' runs no instance: its domainSize is {}x{}",
-                             invocation.kernel.source.name, (*request.size)[0], (*request.size)[1]),
-                         .hint = "the size of an unused axis is 1"});
-  return instances > 0;
+  if (instances > 0)
+    return true;
+  const std::string& kernel = invocation.kernel.source.name;
+  const Diagnostic empty{Severity::Warning, invocation.place(),
+                         fmt::format("kernel '{}' runs no instance: its domainSize is {}x{}",
+                                     kernel, (*request.size)[0], (*request.size)[1]),
+                         "the size of an unused axis is 1"};
+  invocation.runtime.report_once("empty domain", empty);
+  invocation.runtime.device.skip({kernel, empty, /*is_empty=*/true});
+  return false;
 }
 
 /// Checks the pass and puts its boxes in the workspace. Returns its groups, or nothing if refused.
@@ -201,27 +207,25 @@ std::optional<std::uint32_t> plan(const Invocation& invocation, Pass& pass) {
   return round_up(count_instances(request), group_size) / group_size;
 }
 
-void execute(const Invocation& invocation, const CompiledKernel& compiled, const Pass& pass,
-             std::uint32_t groups) {
+void execute(const Invocation& invocation, std::uint64_t call, const CompiledKernel& compiled,
+             const Pass& pass, std::uint32_t groups) {
   RuntimeState& runtime = invocation.runtime;
   const Workspace& workspace = runtime.workspace;
-  const LoadedKernel& kernel = invocation.kernel;
+  runtime.workspace.bookkeeping.clear();
+  const WriteCounter writes(invocation, stream_of(invocation, pass.first_output).shape.extent());
   bind_buffers(invocation, compiled.kernel, pass);
   for (const Box& domain : workspace.domains) {
     const Launch launch{
         compiled.executable.get(), workspace.buffers, workspace.constants, domain, groups,
         invocation.call.site};
-    const LaunchEvent event{{runtime.calls_made, kernel.source, compiled.kernel, kernel.profile,
-                             invocation.call, invocation.translated},
-                            launch,
-                            workspace.bindings,
-                            stream_of(invocation, pass.first_output),
-                            kernel.passes,
-                            pass.number};
-    runtime.notify(&Observer::before_launch, event);
-    runtime.engine.launch(launch);
-    runtime.notify(&Observer::after_launch, event);
+    if (!runtime.observers.empty())
+      runtime.notify(&RuntimeObserver::launching,
+                     PassEvent{invocation.describe_call(call), compiled.kernel, launch,
+                               stream_of(invocation, pass.first_output), pass.number});
+    runtime.device.launch(compiled.kernel, launch, workspace.backings);
   }
+  if (pass.number.value_or(0) == 0)
+    writes.add_to_queries();
 }
 
 } // namespace
@@ -234,6 +238,7 @@ void launch(const Invocation& invocation) {
   const bool apart = passes_can_be_told_apart(invocation);
   const std::vector<Box>& domains = invocation.runtime.workspace.domains;
   const CompiledKernel* compiled = nullptr;
+  std::uint64_t call = 0;
   for (unsigned number = 0; number < (apart ? invocation.kernel.passes : 1); ++number) {
     Pass pass = make_pass(invocation, apart ? std::optional(number) : std::nullopt);
     const std::optional<std::uint32_t> groups = plan(invocation, pass);
@@ -242,13 +247,13 @@ void launch(const Invocation& invocation) {
     const bool is_first = compiled == nullptr;
     compiled = &invocation.compile(pass.shape);
     if (is_first) {
-      ++invocation.runtime.calls_made;
+      call = invocation.runtime.device.begin_call();
       temporary.copy_in();
     }
     if (is_first || passes_see_each_other(invocation))
       take_snapshots(invocation, compiled->kernel,
                      !apart && domains.size() == 1 ? domains.data() : nullptr);
-    execute(invocation, *compiled, pass, *groups);
+    execute(invocation, call, *compiled, pass, *groups);
   }
   if (compiled != nullptr)
     temporary.copy_out();

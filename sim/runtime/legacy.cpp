@@ -1,25 +1,26 @@
 #include "sim/runtime/legacy.h"
 
-#include "grammar/match.h"
+#include "base/match.h"
 #include "sim/runtime/host_value.h"
 #include "sim/runtime/storage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace brooksim {
 namespace {
 
-/// Calls `visit(scalar, offset)` for each scalar of an element.
+/// Calls `visit(type, offset)` for each scalar of an element.
 template <class Visit>
 void for_each_scalar(const Element& element, const Visit& visit) {
   for (const auto& [leaf, offset] : element.parts)
     for (unsigned component = 0; component < leaf.type.width; ++component)
-      visit(leaf.type.scalar, offset + component * size_of(leaf.type.scalar));
+      visit(leaf.type, offset + component * size_of(leaf.type.scalar));
 }
 
 const StreamInfo& require_valid(const Stream& stream, Location site) {
@@ -35,10 +36,12 @@ struct Contents {
 
   Contents(const Stream& stream, Location site) : info(require_valid(stream, site)) {
     stream.finish();
-    if (!stream.state()->storage->is_allocated())
+    const Storage& storage = *stream.state()->storage;
+    if (!storage.is_allocated() && !storage.is_empty())
       throw Error(site, fmt::format("{} could not be allocated", describe(info)));
     bytes.resize(stream.size_in_bytes());
-    stream.write(bytes.data(), site);
+    if (!bytes.empty())
+      stream.write(bytes.data(), site);
   }
 
   std::size_t count() const { return info.shape.count(); }
@@ -83,6 +86,16 @@ std::vector<std::size_t> resolve(const Stream& index, const StreamInfo& array,
   return targets;
 }
 
+/// Whether scattering by these indices, into so many elements, is the same as gathering by them.
+bool is_own_inverse(std::span<const std::size_t> indices, std::size_t elements) {
+  if (indices.size() != elements)
+    return false;
+  for (std::size_t i = 0; i < indices.size(); ++i)
+    if (indices[indices[i]] != i)
+      return false;
+  return true;
+}
+
 /// One application of the operation: `accumulator` takes in `operand`.
 struct Update {
   std::byte* accumulator;
@@ -98,13 +111,14 @@ T combine(BuiltInOperation operation, T accumulator, T operand) {
   case BuiltInOperation::Add: return static_cast<T>(Wide(accumulator) + Wide(operand));
   case BuiltInOperation::Multiply: return static_cast<T>(Wide(accumulator) * Wide(operand));
   case BuiltInOperation::Increment: return static_cast<T>(Wide(accumulator) + 1);
-  default: return accumulator;
+  case BuiltInOperation::Fetch: break;
   }
+  return accumulator;
 }
 
 void apply(BuiltInOperation operation, const Element& element, const Update& update) {
-  for_each_scalar(element, [&](Scalar scalar, std::size_t offset) {
-    visit_scalar(scalar, update.accumulator + offset, [&](auto accumulator) {
+  for_each_scalar(element, [&](Numeric type, std::size_t offset) {
+    visit_scalar(type.scalar, update.accumulator + offset, [&](auto accumulator) {
       auto operand = accumulator;
       std::memcpy(&operand, update.operand + offset, sizeof operand);
       accumulator = combine(operation, accumulator, operand);
@@ -130,7 +144,7 @@ void apply(Runtime& runtime, LoadedKernel& kernel, const StreamInfo& array,
   const Stream pairs = runtime.create({array.element, {2 * count}, array.card, "pairs"});
   const Stream results = runtime.create({array.element, {count}, array.card, "results"});
   std::array<Argument, 2> arguments{&results, &results};
-  arguments[kernel.inputs.front()] = &pairs;
+  arguments[kernel.reduced] = &pairs;
   pairs.read(bytes.data(), site);
   runtime.call(kernel, {.arguments = arguments, .card = array.card, .site = site});
   Contents folded(results, site);
@@ -202,9 +216,9 @@ std::string format_stream(const Stream& stream, Location site) {
   std::string text;
   for (std::size_t i = 0; i < contents.count(); ++i) {
     const char* separator = is_scalar ? "" : "{";
-    for_each_scalar(element, [&](Scalar scalar, std::size_t offset) {
+    for_each_scalar(element, [&](Numeric type, std::size_t offset) {
       text += std::exchange(separator, ", ");
-      text += format_number(number_at(scalar, contents[i] + offset));
+      text += format_number(value_at(type, contents[i] + offset));
     });
     text += is_scalar ? ' ' : '}';
     if ((i + 1) % contents.info.shape.sizes[0] == 0)
@@ -236,8 +250,24 @@ void gather_op(Runtime& runtime, const Stream& to, const Stream& index, const St
 void scatter_op(Runtime& runtime, const Stream& to, const Stream& index, const Stream& from,
                 StreamOperation operation, Location site) {
   Contents array(to, site), values(from, site);
-  const std::vector<std::size_t> targets = resolve(index, array.info, values.info, site);
-  combine_in_order(runtime, operation, array, values, targets, site, [](std::size_t) {});
+  LoadedKernel* const* kernel = std::get_if<LoadedKernel*>(&operation);
+  if (kernel && (*kernel)->profile.sdk.scatter_kernel_gathers) {
+    const std::vector<std::size_t> sources = resolve(index, values.info, array.info, site);
+    std::vector<std::size_t> in_order(array.count());
+    std::iota(in_order.begin(), in_order.end(), 0);
+    Contents fetched(array.info);
+    combine_in_order(runtime, operation, array, fetched, in_order, site, [&](std::size_t i) {
+      std::memcpy(fetched[i], values[sources[i]], array.info.element.size);
+    });
+  } else {
+    const std::vector<std::size_t> targets = resolve(index, array.info, values.info, site);
+    if (kernel && !is_own_inverse(targets, array.count())) {
+      RuntimeState& state = to.state()->storage->runtime;
+      const std::scoped_lock lock(state.device.mutex());
+      state.notify(&RuntimeObserver::differs, difference::scatter_kernel, site);
+    }
+    combine_in_order(runtime, operation, array, values, targets, site, [](std::size_t) {});
+  }
   to.read(array[0], site);
 }
 

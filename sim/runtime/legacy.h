@@ -37,7 +37,8 @@ using StreamOperation = std::variant<LoadedKernel*, BuiltInOperation>;
 void gather_op(Runtime& runtime, const Stream& to, const Stream& index, const Stream& from,
                StreamOperation operation, Location site = {});
 
-/// `streamScatterOp`: for each i in order, `from[i]` is combined into `to[index[i]]`.
+/// `streamScatterOp`: for each i in order, `from[i]` is combined into `to[index[i]]`; but see
+/// Sdk::scatter_kernel_gathers.
 void scatter_op(Runtime& runtime, const Stream& to, const Stream& index, const Stream& from,
                 StreamOperation operation, Location site = {});
 

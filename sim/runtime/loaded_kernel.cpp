@@ -1,10 +1,11 @@
 #include "sim/runtime/loaded_kernel.h"
 
-#include "grammar/match.h"
+#include "base/match.h"
 #include "sim/runtime/host_value.h"
+#include "sim/runtime/other_format.h"
 #include "sim/runtime/storage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 
@@ -48,30 +49,31 @@ std::string_view what_it_takes(const LoadedKernel::Parameter& parameter) {
 
 LoadedKernel::LoadedKernel(const typed::Kernel& source, const Profile& profile)
     : source(source), profile(profile) {
-  unsigned output_leaves = 0;
   for (const auto& variable : source.parameters) {
     const std::size_t index = parameters.size();
     Parameter& parameter =
-        parameters.emplace_back(Parameter{*variable, element_of(variable->type)});
+        parameters.emplace_back(Parameter{*variable, element_of(variable->stored_type())});
     switch (variable->role) {
     case Role::Gather:
       parameter.array_length = declared_length(*variable);
       parameter.takes_stream =
           profile.sdk.sized_arrays_take_streams || !is_constant_array(source, index, profile);
-      [[fallthrough]];
-    case Role::Input: inputs.push_back(index); break;
-    case Role::Output:
-      parameter.first_output = output_leaves;
-      output_leaves += parameter.element.parts.size();
-      outputs.push_back(index);
+      inputs.push_back(index);
       break;
+    case Role::Input: inputs.push_back(reduced = index); break;
     case Role::Scatter: scatter = index; [[fallthrough]];
+    case Role::Output:
     case Role::Reduce: outputs.push_back(index); break;
-    default: parameter.takes_stream = false;
+    case Role::Value:
+    case Role::Local:
+    case Role::Shared: parameter.takes_stream = false;
     }
   }
-  passes =
-      round_up(std::max(output_leaves, 1U), limits::outputs_per_pass) / limits::outputs_per_pass;
+  const Bindings bindings = bind_shader(source, profile, {});
+  passes = bindings.passes;
+  for (const BoundStream& stream : bindings.streams)
+    if (stream.binding.kind == Binding::Kind::Output)
+      parameters[stream.parameter].passes.push_back(stream.pass);
 }
 
 const CompiledKernel& LoadedKernel::compile(Engine& engine, const Variant& variant) {
@@ -110,7 +112,10 @@ void LoadedKernel::check(const Call& call) const {
         call.arguments[index],
         [&](const Stream* stream) {
           require(parameter.takes_stream, stream);
-          if (stream->valid() && !same_leaves(stream->info().element, parameter.element))
+          if (!stream->valid() || same_leaves(stream->info().element, parameter.element))
+            return;
+          if (role == Role::Reduce || parameter.source.push_limit ||
+              !may_stand_for(stream->info().element, parameter.element))
             refuse(fmt::format("takes a stream of {}, not {}", parameter.element.name,
                                describe(stream->info())));
         },
@@ -120,8 +125,11 @@ void LoadedKernel::check(const Call& call) const {
   }
 }
 
-void LoadedKernel::append_constants(const Call& call, std::vector<core::Bits>& constants) const {
+void LoadedKernel::append_constants(const Call& call, std::span<const Operand> operands,
+                                    std::vector<core::Bits>& constants) const {
   for (std::size_t index = 0; index < parameters.size(); ++index) {
+    if (operands[index].storage && parameters[index].source.dimensions.size() == 4)
+      constants.push_back(operands[index].storage->info.shape.sizes[2]);
     const auto* constant = std::get_if<ConstantArgument>(&call.arguments[index]);
     if (constant == nullptr)
       continue;

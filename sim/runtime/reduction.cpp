@@ -1,12 +1,12 @@
-// The call of a reduce kernel: its checks, its plan, and two bugs of AMD's runtime.
-#include "sim/runtime/invocation.h"
+// The call of a reduce kernel: its checks, its plan, and the bugs of AMD's runtime.
+#include "sim/runtime/binder.h"
+#include "sim/runtime/layout.h"
 #include "sim/runtime/reduction_plan.h"
 #include "sim/runtime/storage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 
 namespace brooksim {
@@ -74,27 +74,24 @@ std::string advice(const Reducer& reducer) {
 }
 
 bool temporary_fits(const Reducer& reducer, const Extent& input, const Extent& temporary) {
-  Card& card = reducer.input.card();
-  if (card.capacity() == 0)
+  ResourcePool& pool = reducer.input.pool();
+  if (pool.card().capacity() == 0)
     return true;
   const auto bytes = [&](const Extent& extent) {
-    return Texture::of_stream(reducer.input.buffers[0]->format, reducer.shape_of(extent))
-        .size_in_bytes();
+    return stream_texture(reducer.input.buffer(0).format, reducer.shape_of(extent)).size_in_bytes();
   };
-  return card.make_room(bytes(temporary) + (reducer.passes.empty() ? 0 : bytes(input)));
+  return pool.make_room(bytes(temporary) + (reducer.passes.empty() ? 0 : bytes(input)));
 }
 
 [[noreturn]] void exit_as_the_old_runtime(const Reducer& reducer) {
   const Sdk& sdk = reducer.kernel.profile.sdk;
-  std::fflush(stdout);
-  std::fputs("Failed to find usable kernel fragment to implement requested reduction.\n", stderr);
+  relay("Failed to find usable kernel fragment to implement requested reduction.\n");
   report({.location = reducer.place(),
           .message =
               fmt::format("{} stops at {}: SDK {} folds 2 to {} elements a pass, and none of "
                           "these factors fits",
-                          reducer.what(), reducer.progress(), sdk.name, sdk.max_reduction_factor),
-          .hint = "--sdk 1.4 accepts it, as does the default; or pad the stream to a power of two "
-                  "times its target"});
+                          reducer.what(), reducer.progress(), sdk.name, *sdk.max_reduction_factor),
+          .hint = "pad the stream to a power of two times its target, or leave out --sdk"});
   throw RuntimeExit{1};
 }
 
@@ -102,13 +99,13 @@ bool temporary_fits(const Reducer& reducer, const Extent& input, const Extent& t
 void plan(const Reducer& reducer) {
   const Extent input = reducer.input.info.shape.extent();
   const Extent output = reducer.output.info.shape.extent();
-  const unsigned max_factor = reducer.kernel.profile.sdk.max_reduction_factor;
+  const std::optional<unsigned> max_factor = reducer.kernel.profile.sdk.max_reduction_factor;
   const auto fits = [&](const Extent& from, const Extent& to) {
     return temporary_fits(reducer, from, to);
   };
-  const PlanOutcome outcome = max_factor > 0
-                                  ? plan_by_small_factors(input, output, max_factor, reducer.passes)
-                                  : plan_by_primes(input, output, fits, reducer.passes);
+  const PlanOutcome outcome =
+      max_factor ? plan_by_small_factors(input, output, *max_factor, reducer.passes)
+                 : plan_by_primes(input, output, fits, reducer.passes);
 
   switch (outcome) {
   case PlanOutcome::Complete: break;
@@ -126,6 +123,14 @@ void plan(const Reducer& reducer) {
   }
 }
 
+/// The box, from the input's first element, that the passes read.
+Extent folded_part(const Reducer& reducer) {
+  Extent part = reducer.passes.empty() ? Extent{} : reducer.passes.back().output;
+  for (const ReductionPass& pass : reducer.passes)
+    std::ranges::transform(part, pass.factor, part.begin(), std::multiplies{});
+  return part;
+}
+
 /// Points out a plan that is unlikely to be what the program meant.
 void warn_of_surprises(const Reducer& reducer) {
   const auto warning = [&](std::string_view problem, std::string hint) {
@@ -135,12 +140,18 @@ void warn_of_surprises(const Reducer& reducer) {
   const char* const idle = "has nothing to fold, so AMD's runtime leaves the result as it was";
   if (!is_divisible(reducer)) {
     reducer.record(failure::not_divisible);
-    reducer.runtime.refuse(
-        failure::not_divisible,
-        warning(reducer.passes.empty() ? idle : "leaves elements out", advice(reducer)));
+    const Diagnostic problem =
+        warning(reducer.passes.empty() ? idle : "leaves elements out", advice(reducer));
+    reducer.runtime.refuse(failure::not_divisible, problem);
+    reducer.runtime.notify(
+        &RuntimeObserver::dropped,
+        DropEvent{reducer.kernel.source, reducer.input.info, folded_part(reducer), problem});
   } else if (reducer.passes.empty()) {
+    reducer.runtime.notify(&RuntimeObserver::hit_quirk, Quirk::IdleReduction, reducer.place());
     reducer.runtime.report_once(
-        "idle", warning(idle, "copy the input when it is no larger than the output"));
+        "idle",
+        warning(idle, fmt::format("{}, or {}", describe(Quirk::IdleReduction).remedy,
+                                  reducer.kernel.profile.how_to_switch_off(Quirk::IdleReduction))));
   } else if (const std::optional<std::string> hint = advice_on_rows(reducer)) {
     reducer.runtime.report_once(
         "rows",
@@ -178,7 +189,7 @@ bool restrict_to_domain(const Reducer& reducer) {
 std::optional<Extent> misplaced_factor(const Reducer& reducer) {
   if (!reducer.kernel.profile.has(Quirk::ReductionConstantOrder))
     return std::nullopt;
-  for (std::size_t index = reducer.kernel.inputs.front(); index-- > 0;)
+  for (std::size_t index = reducer.kernel.reduced; index-- > 0;)
     if (const auto* constant = std::get_if<ConstantArgument>(&reducer.call.arguments[index])) {
       Extent factor{};
       std::memcpy(factor.data(), constant->value,
@@ -191,7 +202,8 @@ std::optional<Extent> misplaced_factor(const Reducer& reducer) {
 /// With a factor whose z is 0 the shader's loops never run. Each pass just fetches the element at
 /// p * factor, clamped, so one copy for each output element gives the result.
 void fetch_without_folding(const Reducer& reducer, const Extent& factor) {
-  reducer.runtime.notify(&Observer::hit_quirk, Quirk::ReductionConstantOrder, reducer.place());
+  reducer.runtime.notify(&RuntimeObserver::hit_quirk, Quirk::ReductionConstantOrder,
+                         reducer.place());
   if (factor[2] != 0)
     throw Error(
         reducer.place(),
@@ -214,55 +226,79 @@ void fetch_without_folding(const Reducer& reducer, const Extent& factor) {
   for (std::uint32_t i = 0; i < volume(extent); ++i) {
     const Point point{origin[0] + i % extent[0], origin[1] + i / extent[0] % extent[1],
                       i / extent[0] / extent[1]};
-    reducer.runtime.engine.copy(*reducer.input.buffers[0], {source_of(point)},
-                                *reducer.output.buffers[0], {point});
+    for (std::size_t field = 0; field < reducer.output.resources.size(); ++field)
+      reducer.runtime.device.engine().copy(reducer.input.buffer(field), {source_of(point)},
+                                           reducer.output.buffer(field), {point});
   }
 }
 
 void execute(const Reducer& reducer) {
   RuntimeState& runtime = reducer.runtime;
-  const LoadedKernel& kernel = reducer.kernel;
-  std::vector<Buffer*>& outputs = runtime.workspace.buffers;
-  outputs = reducer.output.buffers;
-  if (outputs.size() > 1 && kernel.profile.has(Quirk::ReductionFirstField)) {
-    runtime.notify(&Observer::hit_quirk, Quirk::ReductionFirstField, reducer.place());
-    for (Buffer*& lost : std::span(outputs).subspan(1))
-      lost = runtime.scratch.take(lost->format, lost->extent).get();
-  }
-
+  std::vector<Buffer*>& buffers = runtime.workspace.buffers;
+  buffers.clear();
+  for (const Storage* storage : {&reducer.input, &reducer.output})
+    for (const Resource* resource : storage->resources)
+      buffers.push_back(resource->buffer.get());
   const CompiledKernel& compiled = reducer.compile();
-  const Reduction reduction{compiled.executable.get(),   reducer.input.buffers, outputs,
-                            runtime.workspace.constants, reducer.passes,        reducer.call.site};
-  const ReductionEvent event{{++runtime.calls_made, kernel.source, compiled.kernel, kernel.profile,
-                              reducer.call, reducer.translated},
-                             reduction,
-                             reducer.input.info,
-                             reducer.output.info};
-  runtime.notify(&Observer::before_reduction, event);
-  runtime.engine.reduce(reduction);
-  runtime.notify(&Observer::after_reduction, event);
+  bind_gathers(reducer, compiled.kernel);
+
+  const std::size_t leaves = reducer.input.resources.size();
+  const Reduction reduction{.executable = compiled.executable.get(),
+                            .input = std::span(buffers).first(leaves),
+                            .output = std::span(buffers).subspan(leaves, leaves),
+                            .constants = runtime.workspace.constants,
+                            .passes = reducer.passes,
+                            .call_site = reducer.call.site,
+                            .gathers = std::span(buffers).subspan(2 * leaves)};
+  const std::uint64_t call = runtime.device.begin_call();
+  if (!runtime.observers.empty())
+    runtime.notify(&RuntimeObserver::reducing,
+                   FoldEvent{reducer.describe_call(call), reducer.passes});
+  runtime.device.reduce(compiled.kernel, reduction, reducer.input.resources[0]->label,
+                        reducer.output.resources[0]->label, runtime.workspace.backings);
+}
+
+/// The driver refuses to run a shader that has a name with nothing bound to it.
+bool binds_every_field(const Reducer& reducer) {
+  constexpr Quirk quirk = Quirk::ReductionFirstField;
+  const Profile& profile = reducer.kernel.profile;
+  if (reducer.input.info.element.parts.size() == 1 || !profile.has(quirk))
+    return true;
+  reducer.runtime.notify(&RuntimeObserver::hit_quirk, quirk, reducer.place());
+  return reducer.refuse(
+      failure::cannot_run, describe(quirk).effect,
+      fmt::format("{}, or {}", describe(quirk).remedy, profile.how_to_switch_off(quirk)));
 }
 
 } // namespace
 
 void reduce(const Invocation& invocation) {
-  const Reducer reducer{invocation, *invocation.operands[invocation.kernel.inputs.front()].storage,
+  const Reducer reducer{invocation, *invocation.operands[invocation.kernel.reduced].storage,
                         *invocation.operands[invocation.kernel.outputs.front()].storage,
                         invocation.runtime.workspace.passes};
   if (!check_ranks(reducer) || !reducer.may_set_domain_on(reducer.input.info))
     return;
-  // With equal counts no pass runs, and the output is not even allocated.
-  const bool folds = reducer.input.info.shape.count() > reducer.output.info.shape.count();
-  if ((folds || find_obstacle(reducer.output.info, reducer.runtime.profile.chip)) &&
-      !allocate(reducer.output, reducer.call.site))
+  // With equal counts AMD's runtime ran no pass, and did not even allocate the output.
+  const Shape &from = reducer.input.info.shape, &to = reducer.output.info.shape;
+  const bool folds = from.count() > to.count();
+  const bool copies = from.sizes == to.sizes && !reducer.kernel.profile.has(Quirk::IdleReduction);
+  if (folds && !binds_every_field(reducer))
+    return;
+  if ((folds || copies || find_obstacle(reducer.output.info, reducer.runtime.profile.chip)) &&
+      !allocate(reducer.output, reducer.call.site)) {
+    reducer.skip_for_want_of(reducer.output);
     return reducer.record(failure::output_unallocated);
+  }
 
   require_three_axes(reducer);
-  plan(reducer);
+  if (copies) // A block of one element skips the body.
+    reducer.passes.assign(1, {{1, 1, 1}, to.extent(), {.extent = to.extent()}});
+  else
+    plan(reducer);
   warn_of_surprises(reducer);
   if (reducer.passes.empty() || !restrict_to_domain(reducer))
     return;
-  if (const std::optional<Extent> factor = misplaced_factor(reducer))
+  if (const std::optional<Extent> factor = misplaced_factor(reducer); factor && !copies)
     fetch_without_folding(reducer, *factor);
   else
     execute(reducer);

@@ -2,7 +2,7 @@
 // and so do the low bits of every sum.
 #pragma once
 
-#include "sim/runtime/engine.h"
+#include "sim/device/engine.h"
 
 #include <functional>
 #include <vector>

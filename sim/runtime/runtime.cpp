@@ -1,12 +1,9 @@
 #include "sim/runtime/runtime.h"
 
-#include "grammar/files.h"
 #include "sim/runtime/invocation.h"
-#include "sim/runtime/vram_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace brooksim {
@@ -18,22 +15,15 @@ void RuntimeOptions::read_environment() {
     error_log_size = std::strtoul(size, nullptr, 10);
 }
 
-RuntimeState::RuntimeState(Engine& engine, const Profile& profile, RuntimeOptions settings)
-    : engine(engine), profile(profile), options(std::move(settings)), scratch(engine) {
-  if (!options.vram_file.empty()) {
-    cards.emplace_back(engine, options.vram_size, load_vram(options.vram_file),
-                       options.vram_places);
-    vram_file = absolute(options.vram_file);
-  } else if (!options.vram_places.empty()) {
-    throw Error("--vram-place has no effect without --vram", "add --vram FILE");
-  }
-  while (cards.size() < std::max(options.cards, 1U))
-    cards.emplace_back(engine, options.vram_size);
+RuntimeState::RuntimeState(Device& device, const Profile& profile, RuntimeOptions options)
+    : device(device), profile(profile), options(options), scratch(device.engine()) {
+  for (unsigned card = 0; card < device.card_count(); ++card)
+    pools.emplace_back(device, card);
 }
 
 void RuntimeState::refuse(const Failure& failure, const Diagnostic& diagnostic) {
   report_once(failure.log, diagnostic);
-  notify(&Observer::refused, RefusalEvent{failure.code, diagnostic});
+  notify(&RuntimeObserver::refused, RefusalEvent{failure.code, diagnostic});
 }
 
 void RuntimeState::report_once(std::string_view reason, const Diagnostic& diagnostic) {
@@ -42,45 +32,45 @@ void RuntimeState::report_once(std::string_view reason, const Diagnostic& diagno
     report(diagnostic);
 }
 
-Runtime::Runtime(Engine& engine, const Profile& profile, RuntimeOptions options)
-    : state_(std::make_unique<RuntimeState>(engine, profile, std::move(options))) {}
+Runtime::Runtime(Device& device, const Profile& profile, RuntimeOptions options)
+    : state_(std::make_unique<RuntimeState>(device, profile, options)) {}
 
 Runtime::~Runtime() = default;
 
 const Profile& Runtime::profile() const { return state_->profile; }
 
-const RuntimeOptions& Runtime::options() const { return state_->options; }
+unsigned Runtime::card_count() const { return state_->pools.size(); }
 
 void Runtime::read_environment() { state_->options.read_environment(); }
 
-void Runtime::add_observer(Observer& observer) {
-  const std::scoped_lock lock(state_->mutex);
+void Runtime::add_observer(RuntimeObserver& observer) {
+  const std::scoped_lock lock(state_->device.mutex());
   state_->observers.push_back(&observer);
 }
 
 Stream Runtime::create(StreamInfo info) {
-  const std::scoped_lock lock(state_->mutex);
-  if (info.card >= state_->cards.size())
+  const std::scoped_lock lock(state_->device.mutex());
+  if (info.card >= card_count())
     throw Error(info.declaration, fmt::format("there is no card {}", info.card));
   return Stream(std::make_shared<StreamState>(
       StreamState{std::make_shared<Storage>(*state_, std::move(info))}));
 }
 
 LoadedKernel& Runtime::load(const typed::Kernel& kernel, const Profile& profile) {
-  const std::scoped_lock lock(state_->mutex);
+  const std::scoped_lock lock(state_->device.mutex());
   return state_->kernels.emplace_back(kernel, profile);
 }
 
 void Runtime::call(LoadedKernel& kernel, const Call& call) {
-  const std::scoped_lock lock(state_->mutex);
+  const std::scoped_lock lock(state_->device.mutex());
   invoke(*state_, kernel, call);
 }
 
 void Runtime::finish() {
-  const std::scoped_lock lock(state_->mutex);
-  state_->notify(&Observer::finished);
-  if (!state_->vram_file.empty())
-    write_file_atomically(state_->vram_file, encode_vram(state_->cards.front().settle()));
+  const std::scoped_lock lock(state_->device.mutex());
+  for (ResourcePool& pool : state_->pools)
+    if (pool.card().memory()) // What was freed has lain there longer than what is still alive.
+      pool.drain();
 }
 
 } // namespace brooksim

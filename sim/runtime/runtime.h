@@ -1,32 +1,22 @@
 // What the Brook+ runtime does, once for all hosts and all engines.
 //
 // A host creates streams, loads kernels and calls them. The runtime applies AMD's launch rules,
-// limits and error codes, hands the engine what is left to do, and tells the observers. Everything
-// here and in stream.h may be called from several threads.
+// limits and error codes, and hands the device what is left to do. Everything here and
+// in stream.h may be called from several threads.
 #pragma once
 
-#include "grammar/kernel_tree.h"
-#include "sim/model/profile.h"
+#include "grammar/brook/kernel/tree.h"
+#include "sim/lower/profile.h"
 #include "sim/runtime/stream.h"
-
-#include <filesystem>
 
 namespace brooksim {
 
-class Engine;
-class Observer;
+class Device;
+class RuntimeObserver;
 
 struct RuntimeOptions {
-  unsigned cards = 1;
   /// Lower kernels with core::Hazard statements, for the sanitizer.
   bool mark_hazards = false;
-
-  /// `--vram`: the file that keeps the first card's memory from one run to the next.
-  std::filesystem::path vram_file;
-  /// `--vram-size`: bytes of video memory on each card; 0 for no limit.
-  std::uint64_t vram_size = 0;
-  /// `--vram-place`: the addresses of the first allocations, in order.
-  std::vector<std::uint64_t> vram_places;
 
   bool permit_aliasing = false; ///< BRT_PERMIT_READ_WRITE_ALIASING
   bool disable_resize = false;  ///< BRT_DISABLE_STREAM_RESIZE
@@ -75,19 +65,19 @@ struct RuntimeState;
 
 class Runtime {
 public:
-  /// The engine outlives the runtime. Throws Error if the `--vram` file is damaged.
-  Runtime(Engine& engine, const Profile& profile, RuntimeOptions options = {});
+  /// The device outlives the runtime.
+  Runtime(Device& device, const Profile& profile, RuntimeOptions options = {});
   ~Runtime();
 
   const Profile& profile() const;
-  const RuntimeOptions& options() const;
+  unsigned card_count() const;
 
   /// For a host that may have set the BRT_ variables since. Call it before the first stream is
   /// made.
   void read_environment();
 
   /// Observers are added before the first stream is made, and outlive the runtime.
-  void add_observer(Observer& observer);
+  void add_observer(RuntimeObserver& observer);
 
   /// Never fails: memory is allocated on first use. Any Location given to the runtime, here or
   /// later, must stay valid while the runtime is in use.
@@ -101,11 +91,19 @@ public:
 
   /// Launches a kernel, or runs a reduction. What AMD's runtime refused sets the outputs' error
   /// code and is reported once on stderr. Throws Error for arguments that do not fit the
-  /// parameters and where AMD's runtime crashed or hung, and RuntimeExit where it exited.
+  /// parameters and where AMD's runtime crashed or hung, and RuntimeExit where it exited. A stream
+  /// that is passed for a `vout` is replaced, for all copies of its handle.
   void call(LoadedKernel& kernel, const Call& call);
 
-  /// Call when the program ends, however it ends; streams may still be alive. Writes the `--vram`
-  /// file, and throws Error if it cannot.
+  /// Stanford's `write_query`, by number. It counts the instances of the launches between its begin
+  /// and its end that do not discard. Number 0 is there from the start.
+  std::size_t create_query();
+  void begin_query(std::size_t query, Location site);
+  void end_query(std::size_t query, Location site);
+  std::uint64_t query_count(std::size_t query, Location site) const;
+
+  /// Call when the program ends, however it ends, and before Device::finish. Streams may still be
+  /// alive.
   void finish();
 
 private:

@@ -1,8 +1,9 @@
 #include "sim/runtime/scatter_temporary.h"
 
+#include "sim/runtime/layout.h"
 #include "sim/runtime/storage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace brooksim {
 namespace {
@@ -16,12 +17,8 @@ std::string describe_temporary(const Storage& target) {
 } // namespace
 
 ScatterTemporary::~ScatterTemporary() {
-  if (target_ != nullptr)
-    target_->card().unreserve(reservation_);
-}
-
-Texture ScatterTemporary::texture() const {
-  return Texture::of_scatter_temporary(format_of(*target_), target_->info.shape);
+  if (reservation_)
+    target_->pool().card().unreserve(*reservation_);
 }
 
 bool ScatterTemporary::reserve(const Invocation& invocation) {
@@ -36,40 +33,37 @@ bool ScatterTemporary::reserve(const Invocation& invocation) {
         failure::no_scatter_temporary,
         fmt::format("cannot allocate {}: {}", describe_temporary(target), obstacle->message),
         std::move(obstacle->hint));
-  const std::uint64_t size =
-      Texture::of_scatter_temporary(format_of(target), target.info.shape).size_in_bytes();
-  const std::optional<Reservation> reservation = target.card().reserve(size);
-  if (!reservation) {
-    const Diagnostic full = out_of_memory(target.card(), describe_temporary(target), size, {});
+  const Texture texture = scatter_texture(format_of(target), target.info.shape);
+  Card& card = target.pool().card();
+  if (!target.pool().make_room(texture.size_in_bytes())) {
+    const Diagnostic full =
+        out_of_memory(card, describe_temporary(target), texture.size_in_bytes(), {});
     return invocation.refuse(failure::no_scatter_temporary, full.message, full.hint);
   }
   target_ = &target;
-  reservation_ = *reservation;
+  reservation_ = card.reserve(texture);
   return true;
 }
 
 void ScatterTemporary::copy_in() const {
-  if (target_ == nullptr || target_->written)
+  if (!reservation_ || target_->written)
     return;
   RuntimeState& runtime = target_->runtime;
   if (target_->assigned_in_secret)
-    runtime.notify(&Observer::hit_quirk, Quirk::AssignLeavesUnwritten, target_->info.declaration);
+    runtime.notify(&RuntimeObserver::hit_quirk, Quirk::AssignLeavesUnwritten,
+                   target_->info.declaration);
 
-  Inheritance inheritance;
-  if (reservation_.address) {
-    inheritance = target_->card().inherit(texture(), *reservation_.address, *target_->buffers[0]);
-  } else if (!target_->holds_zeros) {
-    std::unique_ptr<Buffer>& buffer = target_->allocations[0]->buffer;
-    buffer = runtime.engine.allocate(buffer->format, buffer->extent);
-    target_->buffers[0] = buffer.get();
-  }
-  announce_allocation(*target_, 0, inheritance, reservation_, true);
+  Resource& resource = *target_->resources[0];
+  if (!reservation_->address && !target_->holds_zeros)
+    resource.buffer =
+        runtime.device.engine().allocate(format_of(*target_), resource.buffer->extent);
+  runtime.device.fill_from(*reservation_, resource);
 }
 
 void ScatterTemporary::copy_out() const {
-  if (reservation_.address)
-    target_->card().bequeath(*target_->buffers[0], texture(), *reservation_.address,
-                             describe_temporary(*target_));
+  if (reservation_ && reservation_->address)
+    target_->pool().card().bequeath(target_->buffer(0), *reservation_,
+                                    describe_temporary(*target_));
 }
 
 } // namespace brooksim

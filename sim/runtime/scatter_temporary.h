@@ -26,10 +26,8 @@ public:
   void copy_out() const;
 
 private:
-  Texture texture() const;
-
-  Storage* target_ = nullptr; ///< Null if there is no temporary.
-  Reservation reservation_;
+  Storage* target_ = nullptr;
+  std::optional<Reservation> reservation_; ///< Empty if there is no temporary.
 };
 
 } // namespace brooksim

@@ -1,6 +1,6 @@
 #include "sim/runtime/scratch.h"
 
-#include "sim/runtime/card.h"
+#include "sim/runtime/resource_pool.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // They are kept from call to call, so that a launch in a loop neither allocates nor faults.
 #pragma once
 
-#include "sim/runtime/engine.h"
+#include "sim/device/engine.h"
 
 #include <deque>
 

@@ -1,13 +1,13 @@
 // What a Runtime and its Streams are inside. Only this folder includes it, and everything here is
-// used with the runtime locked.
+// used with the device locked.
 #pragma once
 
-#include "sim/runtime/card.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/loaded_kernel.h"
+#include "sim/runtime/resource_pool.h"
+#include "sim/runtime/runtime_observer.h"
 #include "sim/runtime/scratch.h"
 
-#include <mutex>
 #include <set>
 
 namespace brooksim {
@@ -16,7 +16,7 @@ struct Storage;
 
 /// A stream given to a kernel.
 struct Operand {
-  const StreamState* handle = nullptr; ///< Null for an invalid stream, or another kind of argument.
+  StreamState* handle = nullptr; ///< Null for an invalid stream, or another kind of argument.
   Storage* storage = nullptr;
 };
 
@@ -26,18 +26,21 @@ struct Workspace {
   std::vector<core::Bits> constants;
   Variant variant;
   std::vector<Buffer*> buffers;
-  std::vector<Binding> bindings;
-  std::vector<Buffer*> snapshots; ///< Parallel to `buffers`; null where there is none.
+  std::vector<Backing> backings;
+  std::vector<Buffer*> bookkeeping; ///< For the memories of that kind, in their order.
+  std::vector<Buffer*> snapshots;   ///< Parallel to `buffers`; null where there is none.
   std::vector<Box> domains;
   std::vector<ReductionPass> passes;
+  Technique technique;
+  std::vector<PassedStream> streams;
 };
 
 struct RuntimeState {
-  RuntimeState(Engine& engine, const Profile& profile, RuntimeOptions settings);
+  RuntimeState(Device& device, const Profile& profile, RuntimeOptions options);
 
   template <class Method, class... Arguments>
   void notify(Method method, const Arguments&... arguments) const {
-    for (Observer* observer : observers)
+    for (RuntimeObserver* observer : observers)
       (observer->*method)(arguments...);
   }
 
@@ -46,21 +49,20 @@ struct RuntimeState {
   /// Writes to stderr, unless the same place has given the same `reason` before.
   void report_once(std::string_view reason, const Diagnostic& diagnostic);
 
-  Engine& engine;
+  Device& device;
   const Profile profile;
   RuntimeOptions options;
-  std::filesystem::path vram_file; ///< Absolute, since the program may change its folder.
-  std::vector<Observer*> observers;
+  std::vector<RuntimeObserver*> observers;
 
-  /// Recursive, since the last handle of a stream may go while the runtime is at work.
-  std::recursive_mutex mutex;
-  std::deque<Card> cards;
+  std::deque<ResourcePool> pools; ///< One for each card.
   std::deque<LoadedKernel> kernels;
   Scratch scratch;
   Workspace workspace;
   std::set<std::pair<Location, std::string>> reported;
   std::uint64_t streams_made = 0;
-  std::uint64_t calls_made = 0;
+  bool last_invalid_domain_was_empty = false; ///< An invalid stream itself remembers nothing.
+  std::vector<std::uint64_t> query_counts{0};
+  std::set<std::size_t> open_queries;
 };
 
 /// The contents and the error state of a stream.
@@ -70,8 +72,11 @@ struct Storage {
   Storage& operator=(const Storage&) = delete;
   ~Storage();
 
-  Card& card() const { return runtime.cards[info.card]; }
-  bool is_allocated() const { return !buffers.empty(); }
+  ResourcePool& pool() const { return runtime.pools[info.card]; }
+  bool is_allocated() const { return !resources.empty(); }
+  /// What a `vout` becomes when nothing is pushed. It needs no buffer.
+  bool is_empty() const { return written && info.shape.count() == 0 && !allocation_failed; }
+  Buffer& buffer(std::size_t leaf) const { return *resources[leaf]->buffer; }
 
   /// The first code stays, and the first few messages.
   void record(const Failure& failure);
@@ -80,11 +85,10 @@ struct Storage {
   StreamInfo info;
   bool layout_is_wrong = false; ///< Quirk::PackedStructs has moved a field.
 
-  std::vector<Allocation*> allocations; ///< One for each leaf, or none.
-  std::vector<Buffer*> buffers;         ///< Those of the allocations.
-  bool allocation_failed = false;       ///< It is tried only once.
-  bool holds_zeros = false;             ///< Freshly allocated from memory that nothing has used.
-  bool written = false;                 ///< As far as AMD's runtime knew.
+  std::vector<Resource*> resources; ///< One for each leaf, or none.
+  bool allocation_failed = false;   ///< It is tried only once.
+  bool holds_zeros = false;         ///< Freshly allocated, and not recycled.
+  bool written = false;             ///< As far as AMD's runtime knew.
 
   ErrorCode error = ErrorCode::None;
   std::string log, last_log;

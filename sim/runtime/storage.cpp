@@ -1,24 +1,36 @@
 #include "sim/runtime/storage.h"
 
-#include <fmt/core.h>
+#include "sim/runtime/layout.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace brooksim {
 namespace {
 
 /// Lays the fields end to end, as AMD's runtime took them to be. Returns whether that moved any.
-bool pack(Element& element) {
+bool remove_padding(Element& element) {
   std::size_t end = 0;
   for (Element::Part& part : element.parts)
     part.offset = std::exchange(end, end + size_of(part.leaf.type));
   return std::exchange(element.size, end) != end;
 }
 
+void note_wrong_layout(const Storage& storage, Location site) {
+  if (storage.layout_is_wrong)
+    storage.runtime.notify(&RuntimeObserver::hit_quirk, Quirk::PackedStructs, site);
+}
+
+void release_resources(Storage& storage) {
+  for (Resource* resource : storage.resources)
+    storage.pool().release(*resource);
+  storage.resources.clear();
+}
+
 bool give_up(Storage& storage, const Failure& failure, const Diagnostic& diagnostic) {
-  for (Allocation* allocation : storage.allocations)
-    storage.card().release(*allocation);
-  storage.allocations.clear();
+  release_resources(storage);
   storage.allocation_failed = true;
   storage.record(failure);
   if (failure.code == ErrorCode::NotSupported)
@@ -33,17 +45,14 @@ Storage::Storage(RuntimeState& runtime, StreamInfo info) : runtime(runtime), inf
   if (this->info.name.empty())
     this->info.name = fmt::format("#{}", ++runtime.streams_made);
   if (runtime.profile.has(Quirk::PackedStructs))
-    layout_is_wrong = pack(this->info.element);
+    layout_is_wrong = remove_padding(this->info.element);
 }
 
 Storage::~Storage() {
-  const std::scoped_lock lock(runtime.mutex);
+  const std::scoped_lock lock(runtime.device.mutex());
   if (parent)
     std::erase(parent->children, this);
-  if (is_allocated())
-    runtime.notify(&Observer::freed, info, std::span<Buffer* const>(buffers));
-  for (Allocation* allocation : allocations)
-    card().release(*allocation);
+  release_resources(*this);
 }
 
 void Storage::record(const Failure& failure) {
@@ -104,68 +113,40 @@ bool allocate(Storage& storage, Location site) {
          .message = fmt::format("cannot allocate {}: {}", describe(info), obstacle->message),
          .hint = std::move(obstacle->hint)});
 
-  std::vector<Inheritance> inheritances(info.element.parts.size());
-  for (std::size_t leaf = 0; leaf < inheritances.size(); ++leaf) {
-    const Numeric format = info.element.parts[leaf].leaf.type;
-    Allocation* allocation = storage.card().allocate(format, info, inheritances[leaf]);
-    if (allocation == nullptr)
-      return give_up(storage, failure::no_memory,
-                     out_of_memory(storage.card(), describe(info),
-                                   Texture::of_stream(format, info.shape).size_in_bytes(), site));
-    storage.allocations.push_back(allocation);
-    if (inheritances[leaf].contents != AllocationEvent::Contents::FreedStream)
-      storage.runtime.scratch.trim();
-  }
-
   storage.holds_zeros = true;
-  for (std::size_t leaf = 0; leaf < inheritances.size(); ++leaf) {
-    storage.buffers.push_back(storage.allocations[leaf]->buffer.get());
-    storage.holds_zeros &= inheritances[leaf].contents == AllocationEvent::Contents::Zeros;
-    announce_allocation(storage, leaf, inheritances[leaf], storage.allocations[leaf]->reservation,
-                        false);
+  for (std::size_t leaf = 0; leaf < info.element.parts.size(); ++leaf) {
+    const Numeric format = info.element.parts[leaf].leaf.type;
+    ResourceLabel label = label_of(info, leaf);
+    if (Resource* freed = storage.pool().recycle(format, label)) {
+      storage.resources.push_back(freed);
+      storage.holds_zeros = false;
+    } else if (Resource* fresh = storage.pool().allocate(format, std::move(label))) {
+      storage.resources.push_back(fresh);
+      storage.runtime.scratch.trim();
+    } else {
+      return give_up(storage, failure::no_memory,
+                     out_of_memory(storage.pool().card(), describe(info),
+                                   stream_texture(format, info.shape).size_in_bytes(), site));
+    }
   }
   return true;
 }
 
-void announce_allocation(const Storage& storage, std::size_t leaf, const Inheritance& inheritance,
-                         const Reservation& reservation, bool scatter_temporary) {
-  storage.runtime.notify(&Observer::allocated,
-                         AllocationEvent{storage.info, leaf, *storage.buffers[leaf],
-                                         inheritance.contents, inheritance.previous_owner,
-                                         reservation.address, scatter_temporary});
-}
-
-void announce_transfer(TransferEvent::Kind kind, const Storage& storage, const Storage* source,
-                       Location site) {
-  if (storage.layout_is_wrong && source == nullptr)
-    storage.runtime.notify(&Observer::hit_quirk, Quirk::PackedStructs, site);
-  storage.runtime.notify(&Observer::transferred,
-                         TransferEvent{kind, storage.info, storage.buffers,
-                                       source != nullptr ? &source->info : nullptr, site});
-}
-
-void upload_leaf(Engine& engine, const Element& element, std::size_t leaf, const void* from,
-                 Buffer& to) {
-  const std::byte* first = static_cast<const std::byte*>(from) + element.parts[leaf].offset;
-  if (size_of(to.format) == element.size)
-    engine.upload({first, to.size_in_bytes()}, to);
-  else
-    engine.upload_field(first, element.size, to);
-}
-
-void download_leaf(Engine& engine, const Element& element, std::size_t leaf, const Buffer& from,
-                   void* to) {
-  std::byte* first = static_cast<std::byte*>(to) + element.parts[leaf].offset;
-  if (size_of(from.format) == element.size)
-    engine.download(from, {first, from.size_in_bytes()});
-  else
-    engine.download_field(from, first, element.size);
+void upload(const void* from, const Storage& storage, Location site) {
+  const Element& element = storage.info.element;
+  note_wrong_layout(storage, site);
+  for (std::size_t leaf = 0; leaf < element.parts.size(); ++leaf)
+    storage.runtime.device.upload(static_cast<const std::byte*>(from) + element.parts[leaf].offset,
+                                  element.size, *storage.resources[leaf], site);
 }
 
 void download(const Storage& storage, void* to, Location site) {
-  for (std::size_t leaf = 0; leaf < storage.buffers.size(); ++leaf)
-    download_leaf(storage.runtime.engine, storage.info.element, leaf, *storage.buffers[leaf], to);
-  announce_transfer(TransferEvent::Kind::Write, storage, nullptr, site);
+  const Element& element = storage.info.element;
+  note_wrong_layout(storage, site);
+  for (std::size_t leaf = 0; leaf < element.parts.size(); ++leaf)
+    storage.runtime.device.download(*storage.resources[leaf],
+                                    static_cast<std::byte*>(to) + element.parts[leaf].offset,
+                                    element.size, site);
 }
 
 bool same_leaves(const Element& a, const Element& b) {

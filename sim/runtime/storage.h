@@ -21,20 +21,8 @@ Diagnostic out_of_memory(const Card& card, std::string_view what, std::uint64_t 
 /// Gives the stream its buffers unless it has them. A failure is recorded and reported.
 bool allocate(Storage& storage, Location site);
 
-/// Tells the observers that nothing in one of the stream's buffers is the program's own.
-void announce_allocation(const Storage& storage, std::size_t leaf, const Inheritance& inheritance,
-                         const Reservation& reservation, bool scatter_temporary);
-
-void announce_transfer(TransferEvent::Kind kind, const Storage& storage, const Storage* source,
-                       Location site);
-
-/// Copies one leaf of each of the host's elements to a buffer, or back.
-void upload_leaf(Engine& engine, const Element& element, std::size_t leaf, const void* from,
-                 Buffer& to);
-void download_leaf(Engine& engine, const Element& element, std::size_t leaf, const Buffer& from,
-                   void* to);
-
-/// Stream to host, for an allocated stream.
+/// Between the host and an allocated stream.
+void upload(const void* from, const Storage& storage, Location site);
 void download(const Storage& storage, void* to, Location site);
 
 /// Whether the two have the same leaves, whatever their names and offsets.

@@ -3,18 +3,19 @@
 #include "sim/runtime/family.h"
 #include "sim/runtime/storage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace brooksim {
 namespace {
 
-/// A valid stream's storage, with the runtime locked.
+/// A valid stream's storage, with the device locked.
 class Locked {
 public:
   explicit Locked(const StreamState& state)
-      : storage_(*state.storage), lock_(storage_.runtime.mutex) {}
+      : storage_(*state.storage), lock_(storage_.runtime.device.mutex()) {}
 
   Storage& operator*() const { return storage_; }
   Storage* operator->() const { return &storage_; }
@@ -24,19 +25,29 @@ private:
   std::scoped_lock<std::recursive_mutex> lock_;
 };
 
-/// A transfer that fails is for the program to notice, so only the observers are told.
-void fail(Storage& storage, const Failure& failure, Location site, std::string_view what) {
-  storage.record(failure);
-  if (storage.runtime.observers.empty())
-    return;
-  const Diagnostic diagnostic{.location = site,
-                              .message = fmt::format("{} {}", describe(storage.info), what)};
-  storage.runtime.notify(&Observer::refused, RefusalEvent{failure.code, diagnostic});
+Diagnostic failure_of(const Storage& storage, Location site, std::string_view what) {
+  return {.location = site, .message = fmt::format("{} {}", describe(storage.info), what)};
 }
 
-Stream invalid_domain(Storage& storage, const Failure& failure, Location site,
-                      std::string_view why) {
-  fail(storage, failure, site, fmt::format("has no such domain: {}", why));
+/// For a call that no program can have meant. AMD's runtime only set the error code.
+void refuse_transfer(Storage& storage, const Failure& failure, Location site,
+                     std::string_view what) {
+  storage.record(failure);
+  storage.runtime.refuse(failure, failure_of(storage, site, what));
+}
+
+/// Correct programs copy streams that nothing has written yet, so only the observers are told.
+void skip_transfer(Storage& storage, const Failure& failure, Location site, std::string_view what) {
+  storage.record(failure);
+  if (!storage.runtime.observers.empty())
+    storage.runtime.notify(&RuntimeObserver::refused,
+                           RefusalEvent{failure.code, failure_of(storage, site, what)});
+}
+
+Stream invalid_domain(Storage& storage, const Failure& failure, Location site, std::string_view why,
+                      bool is_empty = false) {
+  storage.runtime.last_invalid_domain_was_empty = is_empty;
+  refuse_transfer(storage, failure, site, fmt::format("has no such domain: {}", why));
   return {};
 }
 
@@ -69,12 +80,10 @@ void Stream::read(const void* from, Location site) const {
     return;
   const Locked storage(*state_);
   if (from == nullptr)
-    return fail(*storage, failure::read_null, site, "is read from a null pointer");
+    return refuse_transfer(*storage, failure::read_null, site, "is read from a null pointer");
   if (!allocate(*storage, site))
     return storage->record(failure::read_unallocated);
-  for (std::size_t leaf = 0; leaf < storage->buffers.size(); ++leaf)
-    upload_leaf(storage->runtime.engine, info().element, leaf, from, *storage->buffers[leaf]);
-  announce_transfer(TransferEvent::Kind::Read, *storage, nullptr, site);
+  upload(from, *storage, site);
   publish(*storage, site);
 }
 
@@ -83,11 +92,13 @@ void Stream::write(void* to, Location site) const {
     return;
   const Locked storage(*state_);
   if (to == nullptr)
-    return fail(*storage, failure::write_null, site, "is written to a null pointer");
+    return refuse_transfer(*storage, failure::write_null, site, "is written to a null pointer");
+  if (storage->is_empty())
+    return;
   prepare_to_read(*storage, site);
   if (!storage->is_allocated())
-    return fail(*storage, failure::write_unallocated, site,
-                "has never been written, so the host's array is left as it was");
+    return skip_transfer(*storage, failure::write_unallocated, site,
+                         "has never been written, so the host's array is left as it was");
   download(*storage, to, site);
 }
 
@@ -96,10 +107,10 @@ void Stream::assign(const Stream& source, Location site) const {
     return;
   const Locked to(*state_);
   if (!source.valid())
-    return fail(*to, failure::assign_invalid, site, "is assigned an invalid stream");
+    return refuse_transfer(*to, failure::assign_invalid, site, "is assigned an invalid stream");
   Storage& from = *source.state_->storage;
   if (from.info.shape != info().shape || !same_leaves(from.info.element, info().element))
-    return fail(*to, failure::assign_shape, site, "is assigned " + describe(from.info));
+    return refuse_transfer(*to, failure::assign_shape, site, "is assigned " + describe(from.info));
 
   // On one card AMD's runtime did its bookkeeping on the wrong side of the copy.
   RuntimeState& runtime = to->runtime;
@@ -110,22 +121,22 @@ void Stream::assign(const Stream& source, Location site) const {
   else
     prepare_to_read(from, site);
   if (!from.is_allocated())
-    return fail(*to, failure::assign_from_unallocated, site,
-                fmt::format("is assigned {}, which has never been written", describe(from.info)));
+    return skip_transfer(
+        *to, failure::assign_from_unallocated, site,
+        fmt::format("is assigned {}, which has never been written", describe(from.info)));
   if (!allocate(*to, site))
     return to->record(failure::assign_to_unallocated);
   if (&from == &*to)
     return;
 
   const Box whole{.extent = info().shape.extent()};
-  for (std::size_t leaf = 0; leaf < from.buffers.size(); ++leaf)
-    runtime.engine.copy(*from.buffers[leaf], whole, *to->buffers[leaf], whole);
-  announce_transfer(TransferEvent::Kind::Assign, *to, &from, site);
+  for (std::size_t leaf = 0; leaf < from.resources.size(); ++leaf)
+    runtime.device.copy(*from.resources[leaf], whole, *to->resources[leaf], whole, site);
   if (!forgets)
     return publish(*to, site);
 
   if (to->parent || !to->children.empty())
-    runtime.notify(&Observer::hit_quirk, Quirk::AssignLeavesUnwritten, site);
+    runtime.notify(&RuntimeObserver::hit_quirk, Quirk::AssignLeavesUnwritten, site);
   to->assigned_in_secret = true;
   to->holds_zeros = to->behind_parent = false;
   to->written |= to->parent != nullptr;
@@ -149,7 +160,7 @@ Stream Stream::domain(std::span<const std::uint32_t> start, std::span<const std:
   for (unsigned axis = 0; axis < shape.rank; ++axis) {
     if (start[axis] >= end[axis])
       return invalid_domain(*parent, failure::domain_backwards, site,
-                            "it does not start before it ends");
+                            "it does not start before it ends", start[axis] == end[axis]);
     part.shape.sizes[axis] = end[axis] - start[axis];
     if (part.shape.sizes[axis] > shape.sizes[axis])
       return invalid_domain(*parent, failure::domain_too_large, site,
@@ -169,7 +180,8 @@ Stream Stream::exec_domain(int instances, Location site) const {
     return {};
   const Locked storage(*state_);
   if (instances <= 0)
-    return invalid_domain(*storage, failure::no_instances, site, "it has no instances");
+    return invalid_domain(*storage, failure::no_instances, site, "it has no instances",
+                          instances == 0);
   if (info().shape.rank != 1)
     return invalid_domain(*storage, failure::exec_domain_rank, site,
                           "execDomain() is for 1D streams");
@@ -183,15 +195,17 @@ Stream Stream::exec_domain(int instances, Location site) const {
 }
 
 void Stream::finish() const {
-  if (valid())
-    allocate(*Locked(*state_), {});
+  if (!valid())
+    return;
+  if (const Locked storage(*state_); !storage->is_empty())
+    allocate(*storage, {});
 }
 
 ErrorCode Stream::take_error() const {
   if (!valid())
     return ErrorCode::InvalidParameter;
   const Locked storage(*state_);
-  if (storage->error == ErrorCode::None)
+  if (storage->error == ErrorCode::None && !storage->is_empty())
     allocate(*storage, {});
   return std::exchange(storage->error, ErrorCode::None);
 }

@@ -1,7 +1,7 @@
 // A stream, as host code sees it. The operations and their errors are those of `brook::Stream`.
 #pragma once
 
-#include "sim/runtime/shape.h"
+#include "sim/runtime/stream_info.h"
 
 #include <memory>
 
@@ -47,7 +47,7 @@ public:
   /// the card's limits.
   std::size_t size_in_bytes() const;
 
-  /// Host to stream. A null pointer sets the error code.
+  /// Host to stream. A null pointer sets the error code, and is reported.
   void read(const void* from, Location site = {}) const;
   /// Stream to host.
   void write(void* to, Location site = {}) const;

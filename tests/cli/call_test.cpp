@@ -1,7 +1,7 @@
 // `brooksim call`, and `--dump`, which writes the same formats.
 
-#include "inspect/npy.h"
 #include "tests/support/project.h"
+#include "tools/formats/npy.h"
 
 #include <nlohmann/json.hpp>
 #include <png.h>
@@ -21,6 +21,7 @@ struct Kernels : Project {
       kernel void shift(Body b<>, out Body c<>) { c.at = b.at + 0.5f; c.id = b.id + 1; }
       kernel void ramp(out float r<>) { r = indexof(r).x - 2.0f * indexof(r).y; }
       kernel void edge(float g[], out float r<>) { float unset; r = g[0] + unset; }
+      kernel void two(out float b<>, out float c<>) { b = 1.0f; c = 2.0f; }
       reduce void sum(int x<>, reduce int total<>) { total += x; }
       kernel float helper(float x) { return x; })");
   }
@@ -94,6 +95,30 @@ TEST_CASE_METHOD(Kernels, "call: a picture runs from black at the least value to
   std::array<unsigned char, 12> rgb{};
   REQUIRE(png_image_finish_read(&image, nullptr, rgb.data(), 0, nullptr));
   CHECK(std::vector<int>{rgb[0], rgb[3], rgb[6], rgb[9]} == std::vector{170, 255, 0, 85});
+}
+
+TEST_CASE_METHOD(Kernels, "call: a picture may have more than a million rows") {
+  printed({"ramp", "r=tall.png:1x101x9901"});
+  const std::string file = read("tall.png");
+  CHECK(file.substr(12, 12) == std::string("IHDR\0\0\0\1\0\x0F\x42\x41", 12)); // 1 by 0xF4241
+  CHECK(file.ends_with("IEND\xAE\x42\x60\x82"));
+}
+
+TEST_CASE_METHOD(Kernels, "call: two results may not go to one file, however it is spelt") {
+  std::filesystem::create_directory_symlink(".", folder / "here");
+  std::filesystem::create_symlink("x.npy", folder / "link.npy");
+  const std::vector<std::string> spellings{"x.npy", "./x.npy", "here/x.npy", "link.npy",
+                                           folder / "x.npy"};
+  const auto check_all_refused = [&] {
+    for (const std::string& spelling : spellings)
+      CHECK_THAT(refusal({"two", "b=x.npy:1", "c=" + spelling}), Contains("'b' and 'c' would be"));
+  };
+  check_all_refused();
+  CHECK_THAT(refusal({"two", "b=x.npy:1", "--vram", "x.npy"}), Contains("'b' and --vram"));
+  CHECK_THAT(refusal({"two", "b=x.npy:1", "c=gone/y.npy"}), Contains("gone/y.npy"));
+  CHECK_FALSE(exists(folder / "x.npy"));
+  printed({"two", "b=x.npy:1", "c=y.npy"});
+  check_all_refused();
 }
 
 TEST_CASE_METHOD(Kernels, "call: with arguments missing, it offers a command that runs") {

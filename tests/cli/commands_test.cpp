@@ -12,7 +12,7 @@ namespace {
 using Catch::Contains;
 
 TEST_CASE_METHOD(Project, "each command's help has an example") {
-  for (const char* command : {"run", "call", "check", "diff", "repro", "devices"}) {
+  for (const char* command : {"run", "call", "check", "show", "diff", "repro", "devices"}) {
     const Outcome outcome = run({"brooksim", command, "--help"});
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.out, Contains(std::string("Examples:\n  brooksim ") + command));
@@ -21,7 +21,7 @@ TEST_CASE_METHOD(Project, "each command's help has an example") {
 
 TEST_CASE_METHOD(Project, "every option is in the manual") {
   const std::string manual = read_file("docs/command-line.md");
-  for (const char* command : {"run", "call", "check", "diff", "repro", "devices"}) {
+  for (const char* command : {"run", "call", "check", "show", "diff", "repro", "devices"}) {
     const std::string help = run({"brooksim", command, "--help"}).out;
     for (std::size_t at = 0; (at = help.find("\n  -", at)) != std::string::npos;) {
       at += 3;
@@ -112,6 +112,52 @@ TEST_CASE_METHOD(Project, "output that a full disk loses is an error") {
        true});
   CHECK(outcome.status == 125);
   CHECK_THAT(outcome.err, Contains("No space left on device"));
+}
+
+TEST_CASE_METHOD(Project, "a report that cannot be written is a failure of its command") {
+  write("k.br", "#include <stdio.h>\n"
+                "kernel void k(out float r<>) { r = 1.0f; }\n"
+                "int main() { float r<4>; k(r); puts(\"1\"); return 0; }");
+  write("card.txt", "1");
+  const auto [command, stream, status] = GENERATE(table<std::string, std::string, int>({
+      {"brooksim --version", "1", 2},
+      {"brooksim check --help", "1", 1},
+      {"brooksim check k.br --json", "1", 1},
+      {"brooksim devices", "1", 1},
+      {"brooksim repro", "1", 2},
+      {"brooksim call k.br k r=4 --engine interp --json", "1", 125},
+      {"brooksim run k.br --engine interp", "1", 125},
+      {"brooksim run k.br --engine interp --explain", "2", 125},
+      {"brooksim diff k.br --engines interp,interp --json", "1", 2},
+      {"brooksim diff k.br --engines interp,interp", "2", 2},
+      {"brooksim diff k.br --engine interp --against card.txt --json", "1", 2},
+      {"brooksim diff k.br --engine interp --against card.txt", "2", 2},
+      {"brcc --version", "1", 1},
+  }));
+  const auto run_with = [&, command = command](const std::string& redirection) {
+    return run_process(
+        {{"sh", "-c", "\"$0\"/" + command + " " + redirection, find_installation().bin},
+         environment,
+         folder,
+         "",
+         true,
+         true});
+  };
+  CAPTURE(command);
+  CHECK(run_with("").status == 0);
+  for (const char* nowhere : {">/dev/full", ">&-"}) {
+    const Outcome outcome = run_with(stream + nowhere);
+    CHECK(outcome.status == status);
+    if (stream == "1")
+      CHECK_THAT(outcome.err, Contains("cannot write"));
+  }
+}
+
+TEST_CASE_METHOD(Project, "an unknown command is called that") {
+  const Outcome outcome = run({"brooksim", "rnu", "a.br", "--help"});
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, Contains("unknown command 'rnu'") && Contains("run, call, check"));
+  CHECK_THAT(run({"brooksim", "a.br"}).err, Contains("brooksim run a.br"));
 }
 
 } // namespace

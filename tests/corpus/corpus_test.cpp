@@ -4,11 +4,10 @@
 // Run it from the root of the repository. If BROOKSIM_TEST_DEVICE names an OpenCL device, the gpu
 // cases run there, and `diff` also compares each of their launches with `sim`.
 
-#include "sdk/installation.h"
-#include "sdk/process.h"
+#include "base/process.h"
+#include "session/installation.h"
 #include "tests/corpus/expectation.h"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.h"
 
 namespace brooksim::test {
 namespace {
@@ -76,6 +75,14 @@ private:
   std::string engine_;
 };
 
+/// Elsewhere, a C or C++ file is a part of some `.br` file's program.
+bool is_program(const fs::path& file) {
+  const bool stands_alone =
+      file.parent_path() == "corpus/cal" || file.parent_path() == "corpus/examples";
+  return file.extension() == ".br" ||
+         (stands_alone && (file.extension() == ".c" || file.extension() == ".cpp"));
+}
+
 void add_cases(const fs::path& program) {
   const std::optional<Expectation> expected = read_expectation(program);
   if (!expected)
@@ -83,16 +90,16 @@ void add_cases(const fs::path& program) {
   const fs::path name = program.lexically_relative("corpus").replace_extension();
   for (const std::string& engine :
        expected->command == "check" ? Words{"check"} : expected->engines)
-    Catch::AutoReg(new Case(program, *expected, engine), CATCH_INTERNAL_LINEINFO, {},
-                   {name.string() + ":" + engine, "[" + engine + "]"});
+    add_test_case(name.string() + ":" + engine, "[" + engine + "]",
+                  std::make_unique<Case>(program, *expected, engine));
 }
 
 const bool found_programs = [] {
   std::vector<fs::path> programs;
-  for (const char* folder : {"examples", "language", "native", "sanitize"})
+  for (const char* folder : {"cal", "examples", "language", "native", "sanitize"})
     if (const fs::path path = fs::path("corpus") / folder; exists(path))
       for (const fs::path& file : fs::recursive_directory_iterator(path))
-        if (file.extension() == ".br")
+        if (is_program(file))
           programs.push_back(file);
   std::ranges::sort(programs);
   std::ranges::for_each(programs, add_cases);

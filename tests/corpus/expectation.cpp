@@ -1,8 +1,8 @@
 #include "tests/corpus/expectation.h"
 
-#include "grammar/files.h"
+#include "base/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iomanip>

@@ -1,8 +1,8 @@
 // Any text is refused with diagnostics, or its host code checks and its kernels lower.
-#include "grammar/host/check.h"
-#include "sim/model/limits.h"
-#include "sim/model/lower.h"
-#include "sim/model/passes.h"
+#include "grammar/brook/host/check.h"
+#include "sim/ir/passes/simplify.h"
+#include "sim/lower/brook/limits.h"
+#include "sim/lower/brook/lower.h"
 #include "tests/fuzz/fuzzer.h"
 
 #include <map>

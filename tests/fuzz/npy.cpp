@@ -1,6 +1,6 @@
 // Any bytes are refused, or give an array that survives being written and read again.
-#include "inspect/npy.h"
-#include "grammar/diagnostic.h"
+#include "tools/formats/npy.h"
+#include "base/diagnostic.h"
 #include "tests/fuzz/fuzzer.h"
 
 namespace brooksim {

@@ -1,6 +1,6 @@
 // Any file is refused or translated. brcc prints its refusals: run this with -close_fd_mask=2.
-#include "grammar/files.h"
-#include "sdk/translate.h"
+#include "base/files.h"
+#include "sdk/translation/translate.h"
 #include "tests/fuzz/fuzzer.h"
 
 namespace brooksim {

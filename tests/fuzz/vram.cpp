@@ -1,7 +1,7 @@
 // Any bytes are refused, or give a memory that survives being written and read again.
-#include "grammar/diagnostic.h"
-#include "grammar/files.h"
-#include "sim/runtime/vram_file.h"
+#include "base/diagnostic.h"
+#include "base/files.h"
+#include "sim/device/vram_file.h"
 #include "tests/fuzz/fuzzer.h"
 
 namespace brooksim {

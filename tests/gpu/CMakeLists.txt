@@ -4,9 +4,6 @@ target_include_directories(poor_driver SYSTEM PRIVATE ${OPENCL_HEADERS})
 set_target_properties(poor_driver PROPERTIES
   OUTPUT_NAME OpenCL SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/poor)
 
-brooksim_test(gpu SOURCES gpu_test.cpp machines_test.cpp USES brooksim_sdk)
+brooksim_test(gpu SOURCES gpu_test.cpp machines_test.cpp)
 target_compile_definitions(gpu_test PRIVATE POOR_DRIVER="$<TARGET_FILE_DIR:poor_driver>")
 add_dependencies(gpu_test brooksim poor_driver)
-
-add_executable(gpu_bench bench/gpu_bench.cpp)
-target_link_libraries(gpu_bench PRIVATE brooksim_gpu)

@@ -2,11 +2,15 @@
 // random kernels cover the language; here are the places where OpenCL differs from the core tree.
 #include "gpu/device.h"
 #include "gpu/gpu_engine.h"
-#include "gpu/strides.h"
-#include "grammar/module.h"
-#include "sim/model/lower.h"
+#include "gpu/operations.h"
+#include "gpu/probe.h"
+#include "gpu/queue.h"
+#include "grammar/brook/module.h"
+#include "sim/ir/analysis/strided_loops.h"
+#include "sim/lower/brook/lower.h"
+#include "tests/support/catch.h"
 
-#include <catch2/catch.hpp>
+#include <fmt/format.h>
 
 #include <bit>
 #include <numeric>
@@ -23,8 +27,9 @@ std::unique_ptr<Engine> make_engine(Arithmetic arithmetic = Arithmetic::R700) {
   return make_gpu_engine(device ? device : "cpu", arithmetic);
 }
 
-struct Program {
-  explicit Program(const std::string& source) : module(compile_module({"test.br", source}, {})) {
+struct LoweredKernel {
+  explicit LoweredKernel(const std::string& source)
+      : module(compile_module({"test.br", source}, {})) {
     if (has_errors(module.diagnostics))
       throw Error(module.diagnostics.front());
     kernel = lower(*module.kernels.back(), {});
@@ -37,17 +42,17 @@ struct Program {
 /// Every buffer has the domain's extent, and the first ones hold `inputs`. Returns the last.
 Words run(const std::string& source, const std::vector<Words>& inputs, Extent extent,
           Arithmetic arithmetic = Arithmetic::R700) {
-  const Program program(source);
+  const LoweredKernel lowered(source);
   const auto engine = make_engine(arithmetic);
   std::vector<std::unique_ptr<Buffer>> owned;
   std::vector<Buffer*> buffers;
-  for (const core::MemoryInfo& memory : program.kernel.memories)
+  for (const core::MemoryInfo& memory : lowered.kernel.memories)
     if (memory.access != core::Access::Shared)
       buffers.push_back(owned.emplace_back(engine->allocate(memory.format, extent)).get());
   for (std::size_t i = 0; i < inputs.size(); ++i)
     engine->upload(std::as_bytes(std::span(inputs[i])), *buffers[i]);
-  const std::uint32_t group_size = program.kernel.group_size;
-  engine->launch({.executable = engine->compile(program.kernel).get(),
+  const std::uint32_t group_size = lowered.kernel.group_size;
+  engine->launch({.executable = engine->compile(lowered.kernel).get(),
                   .buffers = buffers,
                   .domain = {.extent = extent},
                   .groups = group_size > 0 ? extent[0] / group_size : 0});
@@ -115,6 +120,49 @@ TEST_CASE("a kernel may have the chip's 128 inputs") {
             {1, 1, 1}) == Words{128 * 129 / 2});
 }
 
+TEST_CASE("buffers that are written and do not fit in 1,024 bytes of arguments go through a pool") {
+  // With their claims, 70 fields are 140 buffers.
+  constexpr std::uint32_t fields = 70;
+  std::string record, body;
+  for (std::uint32_t i = 0; i < fields; ++i) {
+    record += fmt::format("int f{}; ", i);
+    body += fmt::format("r.f{} = a + {};", i, i);
+  }
+  const std::string source = fmt::format("typedef struct {{ {} }} R; kernel void k(int a<>, out R "
+                                         "s[]) {{ R r; {} s[instance().x / 2] = r; }}",
+                                         record, body);
+  std::vector<Words> before(1 + fields, Words{7, 8, 9, 10});
+  before[0] = {100, 200, 300, 400};
+  CHECK(run(source, before, {4, 1, 1}) == Words{269, 469, 9, 10});
+}
+
+TEST_CASE("constants that do not fit in 1,024 bytes of arguments go in a buffer") {
+  std::string parameters, sum = "0";
+  std::vector<core::Bits> constants;
+  for (std::uint32_t i = 1; i <= 200; ++i) {
+    parameters += fmt::format("int c{}, ", i);
+    sum += fmt::format(" + {0} * c{0}", i);
+    constants.push_back(i);
+  }
+  const LoweredKernel lowered("kernel void k(" + parameters + "out int b<>) { b = " + sum + "; }");
+  const auto engine = make_engine();
+  const auto output = engine->allocate({Scalar::Int, 1}, {1, 1, 1});
+  engine->launch({engine->compile(lowered.kernel).get(), std::array{output.get()}, constants});
+  Words result(1);
+  engine->download(*output, std::as_writable_bytes(std::span(result)));
+  CHECK(result == Words{200 * 201 * 401 / 6});
+}
+
+TEST_CASE("every instance of a thin domain runs") {
+  const Extent extent = GENERATE(Extent{1, 9001, 1}, Extent{3, 5, 1001});
+  Words expected(volume(extent));
+  std::iota(expected.begin(), expected.end(), 0);
+  CHECK(run(fmt::format("kernel void k(out int b<>) {{ int4 p = instance(); b = (p.z * {} + p.y) * "
+                        "{} + p.x; }}",
+                        extent[1], extent[0]),
+            {}, extent) == expected);
+}
+
 TEST_CASE("of colliding scatters the highest instance wins, component by component") {
   const Words result = run(R"(kernel void k(out int2 s[]) {
                                 int i = instance().x;
@@ -157,8 +205,8 @@ TEST_CASE("a loop goes without clamps only while its indices stay inside the arr
       sums.z += a[from + k - 2147483644];
     }
   })";
-  core::Kernel kernel = Program(source).kernel;
-  CHECK(opencl::find_strided_loops(kernel).size() == 3);
+  core::Kernel kernel = LoweredKernel(source).kernel;
+  CHECK(core::find_strided_loops(kernel).size() == 3);
 
   constexpr int length = 12;
   const auto a = [](int i) { return 1U << (2 * std::clamp(i, 0, length - 1)); };
@@ -182,8 +230,8 @@ TEST_CASE("a loop that counts in floats goes without clamps only while they are 
     for (k = 0.0f; k < 3.0f; k++) sums.y += a[k * from];
     for (k = 0.0f; k < 3.0f; k++) sums.z += a[k + 16777216.0f - 16777216.0f]; // 0, 0, 2
   })";
-  core::Kernel kernel = Program(source).kernel;
-  CHECK(opencl::find_strided_loops(kernel).size() == 3);
+  core::Kernel kernel = LoweredKernel(source).kernel;
+  CHECK(core::find_strided_loops(kernel).size() == 3);
   const Words a{1, 10, 100, 1000, 10'000, 100'000};
   CHECK(run(source, {a}, {6, 1, 1}) == Words{10'101, 3, 102, 101'010, 12, 102, 10'100, 111, 102,
                                              101'000, 1011, 102, 10'000, 10'101, 102, 100'000,
@@ -222,7 +270,9 @@ TEST_CASE("--device prefers a GPU, and says what would work") {
 
 TEST_CASE("what a device lacks is named") {
   const OpenClDevice old{.name = "old", .shared_memory = 1024, .largest_group = 128};
-  const auto require = [&](const char* source) { require_kernel(old, Program(source).kernel); };
+  const auto require = [&](const char* source) {
+    require_kernel(old, LoweredKernel(source).kernel);
+  };
   CHECK_NOTHROW(require("kernel void k(out float a<>) { a = 1.0f; }"));
   CHECK_THROWS_WITH(require("kernel void k(out double a<>) { a = 1.0; }"),
                     Contains("uses doubles"));
@@ -234,4 +284,38 @@ TEST_CASE("what a device lacks is named") {
                     Contains("2048 bytes of shared memory"));
   CHECK_THROWS_WITH(require_arithmetic(old, Arithmetic::R700), Contains("--arith native"));
   CHECK_NOTHROW(require_arithmetic(old, Arithmetic::Native));
+}
+
+TEST_CASE("The probe accepts only an engine that flushes denormals as the chip does") {
+  CHECK_FALSE(opencl::probe_flushing(*make_engine()));
+  const auto problem = opencl::probe_flushing(*make_engine(Arithmetic::Native));
+  REQUIRE(problem);
+  CHECK_THAT(*problem, Contains("add of 0x0 and 0x1 gives 0x1, and not 0x0"));
+}
+
+TEST_CASE("The helpers for a device that flushes are the plain operations on other makes") {
+  using core::Op;
+  const auto [op, wanted] = GENERATE(table<Op, float>({{Op::Multiply, 12.5F},
+                                                       {Op::Quotient, 3.125F},
+                                                       {Op::Reciprocal, 0.16F},
+                                                       {Op::Floor, 6.0F},
+                                                       {Op::Sqrt, 2.5F},
+                                                       {Op::Fma, 15.5F}}));
+  const opencl::Numerics numerics(Arithmetic::R700, true);
+  const std::string call =
+      opencl::expression(numerics, op, core::Kind::Float, {"6.25f", "2.0f", "3.0f"});
+  CHECK_THAT(call, Catch::StartsWith("flushing_"));
+
+  const std::vector<OpenClDevice> devices = opencl_devices();
+  opencl::Queue queue(choose_device(devices, "cpu"));
+  const auto program =
+      queue.build(opencl::prelude(numerics, false) +
+                      "__kernel void k(__global float* r, uint unused) { *r = " + call + "; }",
+                  numerics);
+  const opencl::Owned<cl_kernel> kernel(opencl::create_kernel(program.get(), "k"));
+  const auto memory = queue.allocate(sizeof(float));
+  queue.run(kernel.get(), std::array{memory.get()}, std::array{0U}, {1, 1, 1});
+  float found = 0;
+  queue.read(memory.get(), std::as_writable_bytes(std::span(&found, 1)));
+  CHECK(found == wanted);
 }

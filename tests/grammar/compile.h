@@ -1,7 +1,7 @@
 // The front end, run on a text.
 #pragma once
 
-#include "grammar/module.h"
+#include "grammar/brook/module.h"
 
 namespace brooksim::test {
 

@@ -1,15 +1,20 @@
 // What each dialect accepts. Every verdict of SDK 1.4 here is one that brcc 1.4.1 was seen to give.
+#include "sim/lower/profile.h"
 #include "tests/grammar/compile.h"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.h"
 
 namespace brooksim::test {
 namespace {
 
 using Catch::Contains;
 
-constexpr Dialect strict_1_4{.strict_types = true, .declarations_first = true, .sdk_1_4 = true};
-constexpr Dialect weak_1_4{.declarations_first = true, .sdk_1_4 = true};
+Dialect dialect_of_1_4(bool weak_types) {
+  return Profile{.sdk = *std::ranges::find(all_sdks(), "1.4", &Sdk::name), .weak_types = weak_types}
+      .dialect();
+}
+
+Dialect strict_1_4() { return dialect_of_1_4(false); }
+Dialect weak_1_4() { return dialect_of_1_4(true); }
 
 struct Failure {
   std::string source;
@@ -19,7 +24,7 @@ struct Failure {
 void check_failure(const std::string& source, const char* cause) {
   CAPTURE(source);
   CHECK(errors_in(source).empty());
-  CHECK_THAT(errors_in(source, weak_1_4), Contains(cause) && Contains("leave out --sdk"));
+  CHECK_THAT(errors_in(source, weak_1_4()), Contains(cause) && Contains("leave out --sdk"));
 }
 
 } // namespace
@@ -92,6 +97,44 @@ TEST_CASE("so are the declarations that it failed on") {
     check_failure(source, cause);
 }
 
+TEST_CASE("and what only Stanford's Brook had") {
+  const std::vector<Failure> failures{
+      {kernel_with("o = (v > v ? v : v).x;"), "only a scalar before '?'"},
+      {kernel_with("o = tanh(a);"), "no intrinsic 'tanh'"},
+      {kernel_with("o = log2(a);"), "write log(x) * 1.44"},
+      {kernel_with("o = v[1];"), "no subscript on a vector"},
+      {kernel_with("discard;"), "no 'discard'"},
+      {kernel_with("shortfixed2 f;"), "does not know 'shortfixed2'"},
+      {"kernel void k(float a<>, vout[1] float o<>) { push(o); }", "no 'vout'"},
+      {"kernel void k(float t[][][][], out float o<>) {}", "at most 3 dimensions"},
+      {"reduce void k(float a<>, float t[], reduce float r<>) {}", "no array in a reduction"},
+      {"int main() { brfree(brmalloc(4)); }", "does not know 'brmalloc'"},
+      {"BRTALIGNED float x;", "does not know 'BRTALIGNED'"},
+  };
+  for (const auto& [source, cause] : failures)
+    check_failure(source, cause);
+}
+
+TEST_CASE("a name of Stanford's is left to a program that means something else by it") {
+  for (const char* source :
+       {"int fixed = 1; int f() { return (fixed) * 2; }", "enum { a, fixed }; int b = (fixed);",
+        "typedef struct { int x; } fixed4; fixed4 v;", "struct fixed2 { int x; }; fixed2 v;",
+        "void* brmalloc(int n); void* p = brmalloc(1);", "void f() { cout << fixed << 1; }",
+        "void f() { s.fixed = 1; std::fixed(cout); }",
+        "kernel float tanh(float x) { return x; } kernel void k(out float o<>) {o=tanh(1.0f);}"}) {
+    CAPTURE(source);
+    CHECK(errors_in(source, strict_1_4()).empty());
+  }
+}
+
+TEST_CASE("brcc 1.4 took a struct as an out argument only if it was local") {
+  const std::string head = "typedef struct T { float x; } S;\n"
+                           "kernel void f(S p<>, out S q<>) { q = p; }\n"
+                           "kernel void k(S p<>, out S o<>) ";
+  CHECK(errors_in(head + "{ S l; f(p, l); o = l; }", strict_1_4()).empty());
+  check_failure(head + "{ f(p, o); }", "only a local struct");
+}
+
 TEST_CASE("what brcc 1.4 took only with -a") {
   for (const char* body :
        {"o = i;", "o = a * 2.0;", "float4 w = v * a;", "uint u = 1;", "uint2 u = uint2(1, 2);",
@@ -99,8 +142,8 @@ TEST_CASE("what brcc 1.4 took only with -a") {
         "float2 w = (float2)v;", "char c = 'a'; c <<= 1;", "o = i ? a : 1;",
         "if (i < 3 && a < 1.0f) o = a;"}) {
     CAPTURE(body);
-    CHECK(errors_in(kernel_with(body), weak_1_4).empty());
-    CHECK_THAT(errors_in(kernel_with(body), strict_1_4), Contains("-a also accepts this"));
+    CHECK(errors_in(kernel_with(body), weak_1_4()).empty());
+    CHECK_THAT(errors_in(kernel_with(body), strict_1_4()), Contains("-a also accepts this"));
   }
 }
 
@@ -112,7 +155,7 @@ TEST_CASE("what brcc 1.4 took without -a") {
         "int j, m; for (j = 0, m = 1; j < i; j++, m++) o = a;",
         "int j; for (j = 0; j < i; j++) { if (a) continue; }", "o = (float)(char)(int)(short)i;"}) {
     CAPTURE(body);
-    CHECK(errors_in(kernel_with(body), strict_1_4).empty());
+    CHECK(errors_in(kernel_with(body), strict_1_4()).empty());
   }
 }
 

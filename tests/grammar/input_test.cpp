@@ -1,9 +1,9 @@
 // Files as people save them, and input at and past the limits.
-#include "grammar/input_limits.h"
+#include "grammar/brook/input_limits.h"
 #include "tests/grammar/compile.h"
 #include "tests/support/project.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace brooksim::test {
 namespace {
@@ -76,6 +76,24 @@ int main() {
     CHECK(outcome.err.empty());
     CHECK(outcome.out == "42,11");
   }
+}
+
+TEST_CASE("a comment that swallows a line of code is warned of") {
+  const auto warnings = [](std::string text) {
+    const Module module = compile_module({"test.br", std::move(text)}, {});
+    std::string shown;
+    for (const Diagnostic& diagnostic : module.diagnostics)
+      shown += render(diagnostic);
+    return shown;
+  };
+  for (const auto& [how, text] : savings("int a;\n//C:\\dir\\\nint b;\n")) {
+    CAPTURE(how);
+    CHECK_THAT(warnings(text),
+               Contains("test.br:2:9: warning: this comment ends with a backslash"));
+  }
+  CHECK_THAT(warnings("// \x95\\\nint b;\n"), Contains("Shift-JIS")); // The bytes of U+8868.
+  CHECK_THAT(warnings("// one \\\n// two \\\nint b;\n"), Contains("test.br:2:8: warning"));
+  CHECK(warnings("// one \\\n  // two \\\n\nint b; /* three \\\nfour */ // five \\\n").empty());
 }
 
 TEST_CASE("a #pragma pack is seen however the file was saved") {

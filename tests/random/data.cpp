@@ -1,7 +1,10 @@
 // Most values are modest, because a kernel that is fed only NaN computes little.
 #include "tests/random/data.h"
 
+#include <fmt/format.h>
+
 #include <bit>
+#include <cstring>
 
 namespace brooksim::fuzz {
 namespace {
@@ -50,6 +53,29 @@ core::Bits random_scalar(Dice& dice, Scalar scalar, unsigned awkward) {
       dice.percent(35) ? whole : whole + static_cast<double>(dice.bits()) * 0x1p-64;
   return scalar == Scalar::Float ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
                                  : std::bit_cast<std::uint64_t>(value);
+}
+
+std::vector<std::byte> random_elements(Dice& dice, Numeric format, std::size_t count,
+                                       unsigned awkward) {
+  const std::size_t size = size_of(format.scalar);
+  std::vector<std::byte> elements(count * size_of(format));
+  for (std::size_t offset = 0; offset < elements.size(); offset += size) {
+    const core::Bits bits = random_scalar(dice, format.scalar, awkward);
+    std::memcpy(&elements[offset], &bits, size);
+  }
+  return elements;
+}
+
+std::string element_text(Numeric format, const std::vector<std::byte>& elements,
+                         std::size_t number) {
+  const std::size_t size = size_of(format.scalar);
+  std::string text;
+  for (unsigned i = 0; i < format.width; ++i) {
+    core::Bits bits = 0;
+    std::memcpy(&bits, &elements[(number * format.width + i) * size], size);
+    text += fmt::format(" {:#x}", bits);
+  }
+  return text;
 }
 
 } // namespace brooksim::fuzz

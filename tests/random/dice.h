@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <random>
+#include <string_view>
 #include <vector>
 
 namespace brooksim::fuzz {
@@ -33,5 +34,13 @@ public:
 private:
   std::mt19937_64 generator_;
 };
+
+/// Choices that depend on a name, and not on what was chosen before, so that they survive
+/// shrinking.
+inline Dice dice_for(std::uint64_t seed, std::string_view name) {
+  for (const char c : name)
+    seed = seed * 1'000'003 + c;
+  return Dice(seed);
+}
 
 } // namespace brooksim::fuzz

@@ -63,10 +63,14 @@ Phrase sequence(std::vector<Phrase> parts, std::string sort) {
   return removable(std::move(holes), std::move(parts), std::move(sort));
 }
 
+std::string flat_text(const Phrase& phrase) {
+  std::string text;
+  append_text(phrase, text);
+  return text;
+}
+
 std::string to_string(const Phrase& phrase) {
-  std::string flat;
-  append_text(phrase, flat);
-  std::istringstream lines(flat);
+  std::istringstream lines(flat_text(phrase));
   std::string text;
   std::size_t depth = 0;
   for (std::string line; std::getline(lines, line);) {

@@ -23,6 +23,9 @@ Phrase removable(std::string text, std::vector<Phrase> parts = {}, std::string s
 
 Phrase sequence(std::vector<Phrase> parts, std::string sort = {});
 
+/// The text with its parts filled in.
+std::string flat_text(const Phrase& phrase);
+
 /// The text, indented by its braces.
 std::string to_string(const Phrase& phrase);
 

@@ -12,10 +12,13 @@ struct SharedArray {
 
 /// What the statements of one kernel may do.
 struct Rules {
-  std::optional<Numeric> result; ///< For a sub-kernel that returns a value.
+  std::optional<Type> result; ///< For a sub-kernel that returns a value.
   std::optional<Array> scatter;
+  bool reads_scatter = false;
   std::optional<SharedArray> shared;
   bool may_race = false; ///< See Order::Lockstep.
+  bool discards = false;
+  std::vector<Name> vouts;
 };
 
 class Statements {
@@ -31,7 +34,8 @@ public:
 private:
   struct Place {
     int depth = 0;
-    bool in_loop = false;  ///< `break` and `continue` are allowed.
+    bool in_loop = false; ///< `break` and `continue` are allowed.
+    bool may_continue = true;
     bool converged = true; ///< All instances that have not ended get here together.
   };
 
@@ -44,10 +48,10 @@ private:
   Phrase strided_load(const Name& counter);
   Phrase jump(Place place);
   std::optional<Phrase> call();
-  Phrase store(const Array& array, Phrase element);
+  Phrase store(const Array& array, bool may_read);
   Phrase shared_store();
-  std::vector<Name> assignable() const;
-  Name mask(Name target);
+  Phrase push();
+  std::string new_name();
 
   Dice& dice_;
   Scope& scope_;

@@ -1,9 +1,10 @@
 brooksim_test(sdk
   SOURCES
     brcc_test.cpp
+    cal_test.cpp
+    linking_test.cpp
     native_test.cpp
-    translation_test.cpp
-  USES brooksim_sdk)
+    translation_test.cpp)
 add_dependencies(sdk_test brcc brook brooksim)
 
 # The headers give no warning in the oldest or the newest C++, with each compiler that is here.

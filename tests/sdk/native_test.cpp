@@ -143,6 +143,29 @@ TEST_CASE("a build that fails says why") {
   CHECK_THAT(outcome.err, Contains("'no-such-compiler' cannot be run"));
 }
 
+TEST_CASE("a missing header is named as it was spelt, at its line") {
+  const Project project;
+  const std::string file = GENERATE("main.c", "k.br");
+  project.write(file, "#include <Sys\\Time.H>\n#include \"Inc\\Gone.H\"\nint main() {}\n");
+  CHECK_THAT(project.run({"brooksim", "run", file, "--host", "native"}).err,
+             Catch::StartsWith(file + ":2:") && Contains("Inc\\Gone.H"));
+}
+
+TEST_CASE("a kernel that the host declares itself is reported at its call") {
+  const Project project;
+  project.write("k.br", "kernel void k(float c, out float a<>) { a = c; }");
+  project.write("main.cpp", R"(#include <brook/Stream.h>
+void k(const float c, brook::stream a);
+int main() {
+  brook::stream a = brook::stream::create<float>(4);
+  k(1, a);
+  k(2, a.domain(0, 2));
+})");
+  const Outcome outcome = project.run({"brooksim", "run", "k.br", "main.cpp", "--explain"});
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.err, Contains("main.cpp:5:") && Contains("main.cpp:6:"));
+}
+
 TEST_CASE("libbrook serves a C++ host as the interpreter is served") {
   Project project;
   const std::string kernels = "k \"1\"; $(x).br";

@@ -1,11 +1,11 @@
 // A user's project in a folder of its own, with a cache of its own.
 #pragma once
 
-#include "grammar/files.h"
-#include "sdk/installation.h"
-#include "sdk/process.h"
-
-#include <catch2/catch.hpp>
+#include "base/files.h"
+#include "base/process.h"
+#include "base/temporary_folder.h"
+#include "session/installation.h"
+#include "tests/support/catch.h"
 
 #include <set>
 
@@ -14,18 +14,8 @@ namespace brooksim {
 class Project {
 public:
   Project() {
-    std::string name = std::filesystem::temp_directory_path() / "brooksim-XXXXXX";
-    REQUIRE(mkdtemp(name.data()));
-    root = name;
-    folder = root / "my $project #1";
     create_directory(folder);
     environment["XDG_CACHE_HOME"] = root / "a cache";
-  }
-  Project(const Project&) = delete;
-  Project& operator=(const Project&) = delete;
-  ~Project() {
-    std::error_code ignored;
-    remove_all(root, ignored);
   }
 
   void write(const std::string& name, std::string_view text) const {
@@ -49,7 +39,20 @@ public:
     return run_process({std::move(arguments), environment, folder, "", true, true});
   }
 
-  std::filesystem::path root, folder;
+  /// Runs a shell script in the folder. There our commands are on the PATH, `$LIB` is the folder of
+  /// libbrook, and `build` compiles and links with it.
+  Outcome run_script(const std::string& script) const {
+    const Installation installation = find_installation();
+    const std::string prologue = R"(PATH=$0:$PATH INCLUDE=$1 LIB=$2
+      build() { ${CXX:-c++} $CXXFLAGS "$@" -I"$INCLUDE" -L"$LIB" -Wl,-rpath,"$LIB" -lbrook; }
+    )";
+    const std::vector<std::string> words{
+        "sh", "-ec", prologue + script, installation.bin, installation.include, installation.lib};
+    return run_process({words, environment, folder, "", true, true});
+  }
+
+  TemporaryFolder temporary;
+  std::filesystem::path root = temporary.path(), folder = root / "my $project #1";
   std::map<std::string, std::string> environment;
 };
 

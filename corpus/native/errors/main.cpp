@@ -21,7 +21,7 @@ int main() {
   copy(a, a);
   show("aliasing, permitted", a);
 
-  a.read(NULL);
+  a.read(NULL); //~ error: read from a null pointer
   show("null pointer", a);
   show("asking clears it", a);
 
@@ -39,15 +39,15 @@ int main() {
   show("resized input", small);
   copy(a, grid); //~ error: inputs of the first output's rank
   show("input of another rank", grid);
-  small.assign(a);
+  small.assign(a); //~ error: is assigned stream
   show("assign of another shape", small);
 
-  Stream<float> invalid = a.domain(3, 1);
+  Stream<float> invalid = a.domain(3, 1); //~ error: does not start before it ends
   show("empty domain", a);
   printf("its result: %d %d\n", invalid.error(), invalid.error());
   copy(invalid, b); //~ error: is an invalid stream
   show("invalid input", b);
-  a.execDomain(5);
+  a.execDomain(5); //~ error: more instances than
   show("execDomain too large", a);
 
   Stream<float> shared(1, four, "d3d9");

@@ -2,9 +2,14 @@
 // handed on its own to the system's function.
 #include "interp/host/library/library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <optional>
 
 namespace brooksim::host {
 namespace {
@@ -12,9 +17,9 @@ namespace {
 bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
 /// Reads a format from left to right, and the arguments beside it.
-class Reader {
+class FormatReader {
 public:
-  Reader(const Arguments& call, std::string_view format, std::span<const Value> values)
+  FormatReader(const Arguments& call, std::string_view format, std::span<const Value> values)
       : call_(call), rest_(format), values_(values) {}
 
   bool done() const { return rest_.empty(); }
@@ -33,6 +38,16 @@ public:
   /// Steps over the `%`.
   void begin_conversion() { conversion_ = take(1).data(); }
   std::string_view conversion() const { return {conversion_, std::to_address(rest_.begin())}; }
+  /// The number in POSIX's `2$`, if one comes next.
+  std::optional<std::size_t> take_position() {
+    std::size_t position = 0;
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), position);
+    const std::size_t digits = end - rest_.data();
+    if (error != std::errc() || !rest_.substr(digits).starts_with('$'))
+      return std::nullopt;
+    take(digits + 1);
+    return position;
+  }
   char take_letter() { return done() ? '\0' : take(1).front(); }
 
   /// The bytes of the integer that a length modifier asks for. `I64` is Microsoft's.
@@ -43,13 +58,26 @@ public:
       return 2;
     if (skip("I32"))
       return 4;
-    return skip("I64") || !take_any_of("lLqjztI").empty() ? 8 : 4;
+    return skip("I64") || !take_any_of("lLqjzZtI").empty() ? 8 : 4;
   }
 
-  const Value& argument() {
+  bool has_argument() const { return used_ < values_.size(); }
+
+  /// The one at `position`, counted from 1, or else the next.
+  const Value& argument(std::optional<std::size_t> position) {
+    if (position && (*position == 0 || *position > values_.size()))
+      call_.fail(fmt::format("has no argument {} for '{}'", *position, conversion()));
+    if (position)
+      return values_[*position - 1];
     if (used_ == values_.size())
       call_.fail(fmt::format("has no argument left for '{}'", conversion()));
     return values_[used_++];
+  }
+
+  void refuse_wide_string() const {
+    if (conversion().ends_with("ls"))
+      call_.fail(fmt::format("has no wide strings for '{}' in the interpreter", conversion()),
+                 "use --host native");
   }
 
   [[noreturn]] void refuse(const Value& value, std::string_view wanted) const {
@@ -57,8 +85,8 @@ public:
                            quoted(value.type)));
   }
 
-  Word integer() {
-    const Value& value = argument();
+  Word integer(std::optional<std::size_t> position) {
+    const Value& value = argument(position);
     if (!value.type->is_scalar() || value.type->is_floating())
       refuse(value, "an integer");
     return value.word;
@@ -83,11 +111,11 @@ void append(std::string& out, const std::string& specifier, int width, int preci
   std::free(text);
 }
 
-void print_conversion(const Arguments& call, Reader& reader, std::string& out) {
+void print_conversion(const Arguments& call, FormatReader& reader, std::string& out) {
   constexpr int max_width = 1 << 24;
   const auto number = [&] {
     const long given = reader.skip("*")
-                           ? from_word<int>(reader.integer())
+                           ? from_word<int>(reader.integer(reader.take_position()))
                            : std::strtol(std::string(reader.take_digits()).c_str(), nullptr, 10);
     if (given > max_width || given < -max_width)
       call.fail(
@@ -95,38 +123,43 @@ void print_conversion(const Arguments& call, Reader& reader, std::string& out) {
     return static_cast<int>(given);
   };
   reader.begin_conversion();
+  const std::optional<std::size_t> position = reader.take_position();
   const std::string start = "%" + std::string(reader.take_any_of("-+ #0'")) + "*.*";
   const int width = number();
   const int precision = reader.skip(".") ? number() : -1;
-  const std::size_t spare_bits = 64 - 8 * reader.take_length();
+  const std::size_t size = reader.take_length();
+  const std::size_t spare_bits = 64 - 8 * size;
   const char letter = reader.take_letter();
+  reader.refuse_wide_string();
 
   if (is_one_of(letter, "di")) {
     append(out, start + "ld", width, precision,
-           from_word<long>(reader.integer() << spare_bits) >> spare_bits);
-  } else if (is_one_of(letter, "uoxX")) {
+           from_word<long>(reader.integer(position) << spare_bits) >> spare_bits);
+  } else if (is_one_of(letter, "uoxX") || (is_one_of(letter, "bB") && reader.has_argument())) {
     append(out, start + 'l' + letter, width, precision,
-           reader.integer() << spare_bits >> spare_bits);
+           reader.integer(position) << spare_bits >> spare_bits);
   } else if (letter == 'c') {
-    append(out, start + 'c', width, -1, from_word<int>(reader.integer()));
+    append(out, start + 'c', width, -1, from_word<int>(reader.integer(position)));
   } else if (letter == 'p') {
-    const Word pointer = reader.integer();
-    append(out, start + 's', width, -1,
-           (pointer == 0 ? "(nil)" : fmt::format("{:#x}", pointer)).c_str());
+    const Word pointer = reader.integer(position);
+    append(out, start + 'p', width, precision, std::bit_cast<void*>(pointer));
   } else if (is_one_of(letter, "eEfFgGaA")) {
-    const Value& value = reader.argument();
+    const Value& value = reader.argument(position);
     if (!value.type->is(Kind::Double))
       reader.refuse(value, "a float or a double");
     append(out, start + letter, width, precision, from_word<double>(value.word));
   } else if (letter == 's') {
-    const Value& value = reader.argument();
+    const Value& value = reader.argument(position);
     if (!value.type->is(Kind::Pointer))
       reader.refuse(value, "a string");
     const std::string text(
         call.machine.memory.string(value.word, call.site, call.name, to_word(precision)));
     append(out, start + 's', width, -1, text.c_str());
   } else if (letter == 'n') {
-    call.store(reader.integer(), static_cast<int>(out.size()));
+    const std::size_t count = out.size();
+    std::memcpy(call.writable(reader.integer(position), size), &count, size);
+  } else if (letter == 'm') {
+    append(out, start + 's', width, precision, std::strerror(errno));
   } else {
     // A stray percent sign, as in "100%\n", is printed as it stands.
     out += letter == '%' ? "%" : reader.conversion();
@@ -134,13 +167,15 @@ void print_conversion(const Arguments& call, Reader& reader, std::string& out) {
 }
 
 /// A run of fscanf, one directive at a time.
-struct Scanner {
+struct ScanfInput {
   const Arguments& call;
-  Reader reader;
+  FormatReader reader;
   std::FILE* file;
   int consumed = 0;
   int assigned = 0;
   bool met_end = false;
+  std::optional<std::size_t> position; ///< Of the argument of this conversion.
+  bool allocates = false;              ///< It has POSIX's `m`, which asks for a block from malloc.
 
   /// Whether the directive matched. `into` takes its value, if it has one.
   template <class... Into>
@@ -153,7 +188,7 @@ struct Scanner {
 
   /// A `void*` or a `char*` may point to anything.
   void assign(std::string_view bytes, bool floating, std::string_view wanted) {
-    const Value& value = reader.argument();
+    const Value& value = reader.argument(position);
     if (!value.type->is(Kind::Pointer))
       reader.refuse(value, wanted);
     const Type* target = value.type->base;
@@ -179,19 +214,30 @@ struct Scanner {
     const int before = consumed;
     const bool matched = scan("%" + width + "m" + kind, &raw);
     const std::unique_ptr<char, void (*)(void*)> text(raw, std::free);
-    if (matched && !discard)
-      assign(
-          {raw, kind == "c" ? static_cast<std::size_t>(consumed - before) : std::strlen(raw) + 1},
-          false, "a 'char*'");
-    return matched;
+    if (!matched || discard)
+      return matched;
+    const std::string_view bytes(raw, kind == "c" ? static_cast<std::size_t>(consumed - before)
+                                                  : std::strlen(raw) + 1);
+    if (allocates) {
+      const Word block =
+          call.machine.memory.allocate(bytes.size(), {BlockKind::Heap, "", &call.site});
+      std::ranges::copy(bytes, call.writable(block, bytes.size()));
+      assign({reinterpret_cast<const char*>(&block), sizeof block}, false, "a 'char**'");
+    } else {
+      assign(bytes, false, "a 'char*'");
+    }
+    return true;
   }
 
   bool conversion() {
     reader.begin_conversion();
-    const bool discard = reader.skip("*");
+    position = reader.take_position();
+    const bool discard = reader.take_any_of("*'").find('*') != std::string_view::npos;
     const std::string width(reader.take_digits());
+    allocates = reader.skip("m");
     const std::size_t size = reader.take_length();
     const char letter = reader.take_letter();
+    reader.refuse_wide_string();
     if (letter == '%')
       return scan("%%");
     if (letter == 'n') {
@@ -204,6 +250,8 @@ struct Scanner {
     bool matched = false;
     if (is_one_of(letter, "diuoxX")) {
       matched = number<long>("%" + width + "l" + letter, size, discard, "a pointer to an integer");
+    } else if (letter == 'p') {
+      matched = number<void*>("%" + width + "p", sizeof(Word), discard, "a 'void**'");
     } else if (is_one_of(letter, "eEfFgGaA")) {
       matched = size == sizeof(double)
                     ? number<double>("%" + width + "lf", size, discard, "a 'double*'")
@@ -229,7 +277,7 @@ struct Scanner {
 
 std::string print_format(const Arguments& call, std::string_view format,
                          std::span<const Value> values) {
-  Reader reader(call, format, values);
+  FormatReader reader(call, format, values);
   std::string out;
   for (;;) {
     out += reader.take_until('%');
@@ -242,13 +290,13 @@ std::string print_format(const Arguments& call, std::string_view format,
 int scan_format(const Arguments& call, std::FILE* file, std::string_view format,
                 std::span<const Value> values) {
   const std::string own_format(format); // The program may scan into its format.
-  Scanner scanner{call, Reader(call, own_format, values), file};
-  while (!scanner.reader.done()) {
-    const std::string literal(scanner.reader.take_until('%'));
-    if (!(literal.empty() ? scanner.conversion() : scanner.scan(literal)))
-      return scanner.met_end && scanner.assigned == 0 ? EOF : scanner.assigned;
+  ScanfInput input{call, FormatReader(call, own_format, values), file};
+  while (!input.reader.done()) {
+    const std::string literal(input.reader.take_until('%'));
+    if (!(literal.empty() ? input.conversion() : input.scan(literal)))
+      return input.met_end && input.assigned == 0 ? EOF : input.assigned;
   }
-  return scanner.assigned;
+  return input.assigned;
 }
 
 } // namespace brooksim::host

@@ -1,6 +1,6 @@
 #include "interp/host/library/library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace brooksim::host {
 
@@ -56,7 +56,7 @@ std::uint64_t total_bytes(std::uint64_t count, std::uint64_t size) {
 
 const LibraryEntry* find_in_library(std::string_view name) {
   const std::string wanted = fmt::format(" {}(", name);
-  for (const Library library :
+  for (const HeaderFunctions library :
        {stream_library(), stdio_library(), stdlib_library(), string_library(), math_library(),
         time_library(), windows_library()})
     for (const LibraryEntry& entry : library)

@@ -5,7 +5,7 @@
 // leaves the work to the system's library wherever it can.
 #pragma once
 
-#include "grammar/host/arithmetic.h"
+#include "grammar/brook/host/arithmetic.h"
 #include "interp/host/machine.h"
 
 #include <cstdio>
@@ -97,15 +97,15 @@ struct LibraryEntry {
   Word (*of_numbers)(Word, Word) = nullptr;
 };
 
-using Library = std::span<const LibraryEntry>;
+using HeaderFunctions = std::span<const LibraryEntry>;
 
-Library math_library();
-Library stdio_library();
-Library stdlib_library();
-Library string_library();
-Library time_library();
-Library stream_library();
-Library windows_library();
+HeaderFunctions math_library();
+HeaderFunctions stdio_library();
+HeaderFunctions stdlib_library();
+HeaderFunctions string_library();
+HeaderFunctions time_library();
+HeaderFunctions stream_library();
+HeaderFunctions windows_library();
 
 /// Null if there is no such function.
 const LibraryEntry* find_in_library(std::string_view name);

@@ -104,6 +104,6 @@ const LibraryEntry math_entries[] = {
 
 } // namespace
 
-Library math_library() { return math_entries; }
+HeaderFunctions math_library() { return math_entries; }
 
 } // namespace brooksim::host

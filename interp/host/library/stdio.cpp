@@ -15,7 +15,7 @@ Word add_file(Arguments& a, std::FILE* file) {
   if (!file)
     return 0;
   const Word pointer = a.machine.memory.adopt(
-      nullptr, 0, {Storage::File, "", is_standard(file) ? nullptr : &a.site});
+      nullptr, 0, {BlockKind::File, "", is_standard(file) ? nullptr : &a.site});
   a.machine.library.files[pointer] = file;
   return pointer;
 }
@@ -192,6 +192,6 @@ const LibraryEntry stdio_entries[] = {
 
 } // namespace
 
-Library stdio_library() { return stdio_entries; }
+HeaderFunctions stdio_library() { return stdio_entries; }
 
 } // namespace brooksim::host

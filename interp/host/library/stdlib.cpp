@@ -2,7 +2,7 @@
 #include "interp/host/library/library.h"
 #include "sim/runtime/runtime.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <csignal>
@@ -13,7 +13,7 @@ namespace {
 
 /// Every block is aligned to more than a program can ask for.
 Word allocate(Arguments& a, std::uint64_t size) {
-  const Word pointer = a.machine.memory.allocate(size, {Storage::Heap, "", &a.site});
+  const Word pointer = a.machine.memory.allocate(size, {BlockKind::Heap, "", &a.site});
   if (pointer == 0)
     errno = ENOMEM;
   return pointer;
@@ -49,13 +49,13 @@ Word sort(Arguments& a) {
     order[i] = base + i * size;
 
   // An exception must not unwind through the system's function.
-  struct Context {
+  struct Sorting {
     Arguments& call;
     Routine& comparison;
     std::exception_ptr failure;
-  } context{a, a.machine.routine_at(a[3], a.site)};
+  } sorting{a, a.machine.routine_at(a[3], a.site)};
   const auto by_element = [](const void* first, const void* second, void* untyped) {
-    auto& [call, comparison, failure] = *static_cast<Context*>(untyped);
+    auto& [call, comparison, failure] = *static_cast<Sorting*>(untyped);
     try {
       if (!failure)
         return compare(call, comparison, *static_cast<const Word*>(first),
@@ -65,9 +65,9 @@ Word sort(Arguments& a) {
     }
     return 0;
   };
-  qsort_r(order.data(), order.size(), sizeof(Word), by_element, &context);
-  if (context.failure)
-    std::rethrow_exception(context.failure);
+  qsort_r(order.data(), order.size(), sizeof(Word), by_element, &sorting);
+  if (sorting.failure)
+    std::rethrow_exception(sorting.failure);
 
   char* elements = a.writable(base, total);
   const std::string unsorted(elements, total);
@@ -110,8 +110,8 @@ Word divide(Arguments& a) {
   if (a[1] == 0)
     fault(a.site, "division by zero");
   const auto apply = [&](BinaryOp op) {
-    return from_word<T>(with_integer_operation<T>(
-        op, [&](auto operation) -> Word { return operation(a[0], a[1]); }));
+    return from_word<T>(
+        with_operation<T>(op, [&](auto operation) -> Word { return operation(a[0], a[1]); }));
   };
   return a.store(a.result, std::array{apply(BinaryOp::Divide), apply(BinaryOp::Remainder)});
 }
@@ -137,7 +137,7 @@ Word errno_location(Arguments& a) {
   LibraryState& state = a.machine.library;
   if (state.error_pointer == 0)
     state.error_pointer = a.machine.memory.adopt(reinterpret_cast<std::byte*>(&errno), sizeof errno,
-                                                 {Storage::Static, "errno"});
+                                                 {BlockKind::Static, "errno"});
   return state.error_pointer;
 }
 
@@ -172,6 +172,12 @@ const LibraryEntry stdlib_entries[] = {
      }},
     {"void* _aligned_malloc(size_t, size_t)", [](Arguments& a) { return allocate(a, a[0]); }},
     {"void _aligned_free(void*)", release},
+    {"void* brmalloc(size_t)", [](Arguments& a) { return allocate(a, a[0]); }},
+    {"void* brcalloc(size_t, size_t)",
+     [](Arguments& a) { return allocate(a, total_bytes(a[0], a[1])); }},
+    {"void* brrealloc(void*, size_t)",
+     [](Arguments& a) { return a.machine.memory.reallocate(a[0], a[1], a.site); }},
+    {"void brfree(void*)", release},
 
     {"void exit(int)",
      [](Arguments& a) -> Word {
@@ -230,6 +236,6 @@ const LibraryEntry stdlib_entries[] = {
 
 } // namespace
 
-Library stdlib_library() { return stdlib_entries; }
+HeaderFunctions stdlib_library() { return stdlib_entries; }
 
 } // namespace brooksim::host

@@ -1,8 +1,9 @@
 // The stream operators of Brook+, and the methods of a stream, whose names start with a dot.
 #include "interp/host/library/library.h"
+#include "sim/runtime/host_value.h"
 #include "sim/runtime/legacy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace brooksim::host {
 namespace {
@@ -65,6 +66,18 @@ Word finish(Arguments& a) {
   return 1;
 }
 
+Word begin_query(Arguments& a, std::size_t query) {
+  a.machine.runtime.begin_query(query, a.site);
+  return 0;
+}
+
+Word end_query(Arguments& a, std::size_t query) {
+  a.machine.runtime.end_query(query, a.site);
+  return a.machine.runtime.query_count(query, a.site);
+}
+
+std::size_t query_of(const Arguments& a) { return a.load<std::size_t>(a[0]); }
+
 const LibraryEntry stream_entries[] = {
     {"void streamRead(stream, const void*)", read_stream},
     {"void streamWrite(stream, void*)", write_stream},
@@ -93,10 +106,24 @@ const LibraryEntry stream_entries[] = {
      }},
     {"float4 streamSize(stream)",
      [](Arguments& a) { return a.store(a.result, stream_size(a.stream(0), a.site)); }},
+    {"unsigned __scale_to_fixed(double, unsigned)",
+     [](Arguments& a) { return Word{scaled_to_fixed(a.get<double>(0), a.get<unsigned>(1))}; }},
+
+    {"write_query write_query()", // Written `write_query::create()`.
+     [](Arguments& a) { return a.store(a.result, a.machine.runtime.create_query()); }},
+    {"void .write_query.begin(write_query)",
+     [](Arguments& a) { return begin_query(a, query_of(a)); }},
+    {"void .write_query.end(write_query)", [](Arguments& a) { return end_query(a, query_of(a)); }},
+    {"void .write_query.wait(write_query)", [](Arguments&) { return Word{}; }},
+    {"bool .write_query.poll(write_query)", [](Arguments&) { return Word{1}; }},
+    {"size_t .write_query.count(write_query)",
+     [](Arguments& a) { return Word{a.machine.runtime.query_count(query_of(a), a.site)}; }},
+    {"void streamBeginWriteQuery()", [](Arguments& a) { return begin_query(a, 0); }},
+    {"int streamEndWriteQuery()", [](Arguments& a) { return end_query(a, 0); }},
 };
 
 } // namespace
 
-Library stream_library() { return stream_entries; }
+HeaderFunctions stream_library() { return stream_entries; }
 
 } // namespace brooksim::host

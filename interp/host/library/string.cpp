@@ -35,7 +35,7 @@ Word append(Arguments& a, std::string_view text) {
 }
 
 Word duplicate(Arguments& a, std::string_view text) {
-  const Word copy = a.machine.memory.allocate(text.size() + 1, {Storage::Heap, "", &a.site});
+  const Word copy = a.machine.memory.allocate(text.size() + 1, {BlockKind::Heap, "", &a.site});
   return copy == 0 ? 0 : a.store_string(copy, text);
 }
 
@@ -161,6 +161,6 @@ const LibraryEntry string_entries[] = {
 
 } // namespace
 
-Library string_library() { return string_entries; }
+HeaderFunctions string_library() { return string_entries; }
 
 } // namespace brooksim::host

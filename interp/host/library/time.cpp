@@ -1,6 +1,7 @@
 // time.h, sys/time.h and the sleeps of unistd.h. The clocks are the machine's own.
 #include "interp/host/library/library.h"
 
+#include <cstddef>
 #include <ctime>
 #include <sys/time.h>
 #include <unistd.h>
@@ -8,28 +9,29 @@
 namespace brooksim::host {
 namespace {
 
-/// The program's `struct tm`: the nine members that C names, with which the system's begins.
-using BrokenTime = std::array<int, 9>;
+// The program's `struct tm` is the system's, but for `tm_zone`, which is a pointer of the
+// program's.
 
 std::tm load_time(const Arguments& a, Word pointer) {
-  std::tm time{};
-  std::memcpy(&time, a.readable(pointer, sizeof(BrokenTime)), sizeof(BrokenTime));
+  auto time = a.load<std::tm>(pointer);
+  time.tm_zone = nullptr;
   return time;
 }
 
 Word store_time(const Arguments& a, Word pointer, const std::tm& time) {
-  std::memcpy(a.writable(pointer, sizeof(BrokenTime)), &time, sizeof(BrokenTime));
+  a.store(pointer, time);
+  a.store(pointer + offsetof(std::tm, tm_zone), a.constant(time.tm_zone));
   return pointer;
 }
 
-template <std::tm* (*convert)(const std::time_t*, std::tm*)>
+template <std::tm* (*convert)(const std::time_t*)>
 Word break_down(Arguments& a) {
   const auto seconds = a.load<std::time_t>(a[0]);
   Word& shared = a.machine.library.broken_time;
   if (shared == 0)
-    shared = a.machine.memory.allocate(sizeof(BrokenTime), {Storage::Static, "struct tm"});
-  std::tm time{};
-  return convert(&seconds, &time) ? store_time(a, shared, time) : 0;
+    shared = a.machine.memory.allocate(sizeof(std::tm), {BlockKind::Static, "struct tm"});
+  const std::tm* time = convert(&seconds);
+  return time ? store_time(a, shared, *time) : 0;
 }
 
 Word make_time(Arguments& a) {
@@ -40,8 +42,11 @@ Word make_time(Arguments& a) {
 }
 
 Word format_time(Arguments& a) {
-  const std::tm time = load_time(a, a[3]);
+  std::tm time = load_time(a, a[3]);
   const std::string format(a.text(2));
+  const auto zone = a.load<Word>(a[3] + offsetof(std::tm, tm_zone));
+  if (zone != 0 && format.find('Z') != std::string::npos)
+    time.tm_zone = a.machine.memory.string(zone, a.site, a.name, UINT64_MAX).data();
   return std::strftime(a.writable(a[0], a[1]), a[1], format.c_str(), &time);
 }
 
@@ -70,8 +75,8 @@ const LibraryEntry time_entries[] = {
      }},
     {"double difftime(long, long)",
      [](Arguments& a) { return to_word(std::difftime(a.get<long>(0), a.get<long>(1))); }},
-    {"tm* localtime(const long*)", break_down<localtime_r>},
-    {"tm* gmtime(const long*)", break_down<gmtime_r>},
+    {"tm* localtime(const long*)", break_down<std::localtime>},
+    {"tm* gmtime(const long*)", break_down<std::gmtime>},
     {"long mktime(tm*)", make_time},
     {"size_t strftime(char*, size_t, const char*, const tm*)", format_time},
     {"char* asctime(const tm*)",
@@ -91,6 +96,6 @@ const LibraryEntry time_entries[] = {
 
 } // namespace
 
-Library time_library() { return time_entries; }
+HeaderFunctions time_library() { return time_entries; }
 
 } // namespace brooksim::host

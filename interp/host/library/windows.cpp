@@ -59,6 +59,6 @@ const LibraryEntry windows_entries[] = {
 
 } // namespace
 
-Library windows_library() { return windows_entries; }
+HeaderFunctions windows_library() { return windows_entries; }
 
 } // namespace brooksim::host

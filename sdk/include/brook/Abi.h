@@ -118,6 +118,12 @@ void brooksim_scatter_op(StreamImpl* to, StreamImpl* index, StreamImpl* from,
                          const brooksim_kernel* kernel, brooksim_operation operation,
                          brooksim_site site);
 
+// Stanford's write queries, by number. Number 0 needs no creating.
+size_t brooksim_create_query();
+void brooksim_begin_query(size_t query, brooksim_site site);
+void brooksim_end_query(size_t query, brooksim_site site);
+size_t brooksim_query_count(size_t query, brooksim_site site);
+
 // Habits from Windows. The last stands in for system() in a program linked with `--wrap=system`.
 int brooksim_get_key(int shows_it);
 int brooksim_key_is_waiting();

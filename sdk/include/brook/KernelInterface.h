@@ -7,8 +7,12 @@
 
 #define __THREAD__ __thread
 
+#ifndef MaxRank
+#define MaxRank 4
+#endif
+
 namespace brook {
-namespace detail {
+namespace brooksim_detail {
 
 /// It has no constructor, which `__thread` would not allow: the objects start as zeros.
 class KernelStub {
@@ -51,6 +55,11 @@ struct ArrayOrStream : brooksim_argument {
     set(BROOKSIM_ARRAY, planes);
   }
 
+  template <size_t Planes, size_t Rows, size_t Columns>
+  ArrayOrStream(const T (*slices)[Planes][Rows][Columns]) {
+    set(BROOKSIM_ARRAY, slices);
+  }
+
   ArrayOrStream(const Stream<T>& typed) { set(BROOKSIM_STREAM, typed.impl()); }
   ArrayOrStream(const UntypedStream& untyped) { set(BROOKSIM_STREAM, untyped.impl()); }
 
@@ -61,7 +70,7 @@ private:
   }
 };
 
-} // namespace detail
+} // namespace brooksim_detail
 } // namespace brook
 
 #endif

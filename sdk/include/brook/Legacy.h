@@ -7,6 +7,8 @@
 
 #include "Stream.h"
 
+#include <stdarg.h>
+
 #define STREAM_SCATTER_ASSIGN BROOKSIM_SCATTER_ASSIGN
 #define STREAM_SCATTER_ADD BROOKSIM_SCATTER_ADD
 #define STREAM_SCATTER_FLOAT_ADD BROOKSIM_SCATTER_ADD
@@ -18,7 +20,7 @@
 #define STREAM_GATHER_INC BROOKSIM_GATHER_INC
 
 namespace brook {
-namespace detail {
+namespace brooksim_detail {
 
 /// A type of element, as a value.
 struct StreamType {
@@ -26,43 +28,94 @@ struct StreamType {
 };
 
 /// A stream whose type of element is known only when the program runs.
-class UntypedStream : public Handle<UntypedStream> {
-  typedef Handle<UntypedStream> Base;
+///
+/// A host that declares a kernel for itself gives it no Site parameter. But it passes these by
+/// value, so each remembers where it was made or copied, and that is the place of the call.
+class UntypedStream : public brooksim_handle<UntypedStream> {
+  typedef brooksim_handle<UntypedStream> brooksim_base;
 
 public:
   /// The invalid stream, until another is assigned to it.
-  UntypedStream() : Base(Owned(NULL)) {}
-  explicit UntypedStream(Owned owned) : Base(owned) {}
+  UntypedStream() : brooksim_base(NULL), brooksim_origin(NULL, 0) {}
+  explicit UntypedStream(Owned owned) : brooksim_base(owned), brooksim_origin(owned.site) {}
+
+  UntypedStream(const UntypedStream& other, Site site = Site())
+      : brooksim_base(other), brooksim_origin(site) {}
 
   template <class T>
-  UntypedStream(const Stream<T>& typed) : Base(typed.impl()) {}
+  UntypedStream(const Stream<T>& typed, Site site = Site())
+      : brooksim_base(typed.impl()), brooksim_origin(site) {}
 
   /// What brcc made of a declaration, and programs copied: the sizes, outermost first, and then -1.
   UntypedStream(const StreamType* type, int x, int /*end*/, Site site = Site())
-      : Base(type->create(Declaration(NULL, x, site))) {}
+      : brooksim_base(type->create(Declaration(NULL, x, site))), brooksim_origin(site) {}
   UntypedStream(const StreamType* type, int y, int x, int /*end*/, Site site = Site())
-      : Base(type->create(Declaration(NULL, y, x, site))) {}
+      : brooksim_base(type->create(Declaration(NULL, y, x, site))), brooksim_origin(site) {}
   UntypedStream(const StreamType* type, int z, int y, int x, int /*end*/, Site site = Site())
-      : Base(type->create(Declaration(NULL, z, y, x, site))) {}
+      : brooksim_base(type->create(Declaration(NULL, z, y, x, site))), brooksim_origin(site) {}
+  UntypedStream(const StreamType* type, int w, int z, int y, int x, int /*end*/, Site site = Site())
+      : brooksim_base(type->create(Declaration(NULL, w, z, y, x, site))), brooksim_origin(site) {}
+
+  UntypedStream& operator=(const UntypedStream& other) {
+    brooksim_base::operator=(other);
+    return *this;
+  }
 
   /// The sizes come outermost first, as in a `.br` file.
   template <class T>
   static UntypedStream create(int x, Site site = Site()) {
-    return UntypedStream(detail::create<T>(Declaration(NULL, x, site)));
+    return UntypedStream(brooksim_detail::create<T>(Declaration(NULL, x, site)));
   }
   template <class T>
   static UntypedStream create(int y, int x, Site site = Site()) {
-    return UntypedStream(detail::create<T>(Declaration(NULL, y, x, site)));
+    return UntypedStream(brooksim_detail::create<T>(Declaration(NULL, y, x, site)));
   }
   template <class T>
   static UntypedStream create(int z, int y, int x, Site site = Site()) {
-    return UntypedStream(detail::create<T>(Declaration(NULL, z, y, x, site)));
+    return UntypedStream(brooksim_detail::create<T>(Declaration(NULL, z, y, x, site)));
+  }
+  template <class T>
+  static UntypedStream create(int w, int z, int y, int x, Site site = Site()) {
+    return UntypedStream(brooksim_detail::create<T>(Declaration(NULL, w, z, y, x, site)));
   }
 
   /// For passing it to a kernel, which checks the type.
   template <class T>
   operator Stream<T>() const {
     return Stream<T>(impl());
+  }
+
+  Site brooksim_origin;
+};
+
+/// The element of an Iterator. Its value is the number of components.
+enum IteratorType { __BRTFLOAT = 1, __BRTFLOAT2, __BRTFLOAT3, __BRTFLOAT4 };
+
+/// `brook::iter`: what Stanford's compiler made of an `iter` stream.
+class Iterator : public UntypedStream {
+public:
+  /// An IteratorType; the sizes, outermost first, and -1; then the first and last value of each
+  /// component, as floats, and -1.
+  Iterator(int type, ...) {
+    va_list rest;
+    va_start(rest, type);
+    std::vector<unsigned int> sizes;
+    for (int size; (size = va_arg(rest, int)) != -1;)
+      sizes.insert(sizes.begin(), size);
+    float4 first, last;
+    for (int i = 0; i < type; ++i) {
+      first[i] = static_cast<float>(va_arg(rest, double));
+      last[i] = static_cast<float>(va_arg(rest, double));
+    }
+    va_end(rest);
+
+    const int format = BR_FORMAT_FLOAT_1 + (type - __BRTFLOAT);
+    const brooksim_element element = {&format, 1, type * sizeof(float), NULL, NULL};
+    const unsigned int rank = static_cast<unsigned int>(sizes.size());
+    const Site nowhere(NULL, 0);
+    UntypedStream::operator=(UntypedStream(
+        Owned(brooksim_create(&element, rank, rank ? &sizes[0] : NULL, NULL, nowhere), nowhere)));
+    brooksim_iterate(impl(), first, last, type, nowhere);
   }
 };
 
@@ -107,29 +160,34 @@ inline void streamScatterOp(const UntypedStream& to, const UntypedStream& indice
                       site);
 }
 
-} // namespace detail
+} // namespace brooksim_detail
 
 template <class T>
-const detail::StreamType* getStreamType(T*) {
-  static const detail::StreamType type = {&detail::create<T>};
+BROOKSIM_LOCAL const brooksim_detail::StreamType* getStreamType(T*) {
+  static const brooksim_detail::StreamType type = {&brooksim_detail::create<T>};
   return &type;
 }
+
+using brooksim_detail::__BRTFLOAT;
+using brooksim_detail::__BRTFLOAT2;
+using brooksim_detail::__BRTFLOAT3;
+using brooksim_detail::__BRTFLOAT4;
 
 // brook.h opens this namespace, where the name would clash with a program's global `stream`. brcc
 // defines the macro for a `.br` file that uses the word in that way.
 #ifndef BROOKSIM_NO_UNTYPED_STREAM
-typedef detail::UntypedStream stream;
+typedef brooksim_detail::UntypedStream stream;
 #endif
 
 } // namespace brook
 
-inline void streamRead(const brook::detail::UntypedStream& to, const void* from,
-                       brook::detail::Site site = brook::detail::Site()) {
+inline void streamRead(const brook::brooksim_detail::UntypedStream& to, const void* from,
+                       brook::brooksim_detail::Site site = brook::brooksim_detail::Site()) {
   to.read(from, NULL, site);
 }
 
-inline void streamWrite(const brook::detail::UntypedStream& from, void* to,
-                        brook::detail::Site site = brook::detail::Site()) {
+inline void streamWrite(const brook::brooksim_detail::UntypedStream& from, void* to,
+                        brook::brooksim_detail::Site site = brook::brooksim_detail::Site()) {
   from.write(to, NULL, site);
 }
 

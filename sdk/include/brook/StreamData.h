@@ -6,8 +6,14 @@
 #include "Abi.h"
 #include "SystemRT.h"
 
+// For an inline function with a static variable. Otherwise all the libraries in a process would
+// share the variable, though their types of one name may differ, and none could be unloaded.
+#define BROOKSIM_LOCAL __attribute__((visibility("hidden")))
+
+// Programs open the namespace `brook`, and derive from Stream. Whatever they would then see of ours
+// has "brooksim" in its name, so that it cannot hide or clash with something of theirs.
 namespace brook {
-namespace detail {
+namespace brooksim_detail {
 
 /// As a default argument, the place of the call. It lets a report point into the host code.
 struct Site : brooksim_site {
@@ -26,8 +32,9 @@ struct Layout {
 
 /// Wraps a reference that libbrook has given, so that a stream can take it over.
 struct Owned {
-  explicit Owned(StreamImpl* _impl) : impl(_impl) {}
+  Owned(StreamImpl* _impl, Site _site) : impl(_impl), site(_site) {}
   StreamImpl* impl;
+  Site site; ///< Of the call that asked for it.
 };
 
 template <class T>
@@ -38,86 +45,121 @@ Owned create(unsigned int rank, const unsigned int* sizes, const char* name, Sit
   delete[] formats;
   const brooksim_element element = {&codes[0], count, sizeof(T), Layout<T>::name(),
                                     Layout<T>::fields()};
-  return Owned(brooksim_create(&element, rank, sizes, name, site));
+  return Owned(brooksim_create(&element, rank, sizes, name, site), site);
+}
+
+inline Owned subdomain(StreamImpl* whole, const int* start, const int* end, unsigned int count,
+                       Site site) {
+  return Owned(brooksim_subdomain(whole, reinterpret_cast<const unsigned int*>(start),
+                                  reinterpret_cast<const unsigned int*>(end), count, site),
+               site);
 }
 
 /// `Self` is the stream class that derives from this one. Copies share one stream.
 template <class Self>
-class Handle {
+class brooksim_handle {
 public:
   /// Host to stream. The flag "nocopy" is accepted, and changes nothing.
   void read(const void* from, const char* /*flags*/ = NULL, Site site = Site()) const {
-    brooksim_read(_impl, from, site);
+    brooksim_read(_stream, from, site);
   }
 
   /// Stream to host. The data has arrived on return, even with the flag "async".
   void write(void* to, const char* /*flags*/ = NULL, Site site = Site()) const {
-    brooksim_write(_impl, to, site);
+    brooksim_write(_stream, to, site);
   }
 
   /// Copies the contents of a stream of the same shape, which may be on another device.
   void assign(const Self& source, Site site = Site()) const {
-    brooksim_assign(_impl, source._impl, site);
+    brooksim_assign(_stream, source._stream, site);
   }
 
   /// The part from `start` up to but excluding `end`, x first.
   Self domain(const unsigned int* start, const unsigned int* end, Site site = Site()) const {
-    return Self(Owned(brooksim_subdomain(_impl, start, end, 0, site)));
+    return Self(Owned(brooksim_subdomain(_stream, start, end, 0, site), site));
   }
-  Self domain(int start, int end, Site site = Site()) const { return part(&start, &end, 1, site); }
-  Self domain(int2 start, int2 end, Site site = Site()) const { return part(start, end, 2, site); }
-  Self domain(int3 start, int3 end, Site site = Site()) const { return part(start, end, 3, site); }
-  Self domain(int4 start, int4 end, Site site = Site()) const { return part(start, end, 4, site); }
+  Self domain(int start, int end, Site site = Site()) const {
+    return Self(subdomain(_stream, &start, &end, 1, site));
+  }
+  Self domain(int2 start, int2 end, Site site = Site()) const {
+    return Self(subdomain(_stream, start, end, 2, site));
+  }
+  Self domain(int3 start, int3 end, Site site = Site()) const {
+    return Self(subdomain(_stream, start, end, 3, site));
+  }
+  Self domain(int4 start, int4 end, Site site = Site()) const {
+    return Self(subdomain(_stream, start, end, 4, site));
+  }
 
   /// The same stream, but a kernel that has it as its first output runs `numThreads` times.
   Self execDomain(int numThreads, Site site = Site()) const {
-    return Self(Owned(brooksim_exec_domain(_impl, numThreads, site)));
+    return Self(Owned(brooksim_exec_domain(_stream, numThreads, site), site));
+  }
+
+  // The same with AMD's parameters, which had no Site, for a pointer to a member. Its type gives
+  // `Result`. A call gives none, and so never chooses these.
+  template <class Result>
+  Result read(const void* from, const char* flags) {
+    read(from, flags, Site(NULL, 0));
+  }
+  template <class Result>
+  Result write(void* to, const char* flags) const {
+    write(to, flags, Site(NULL, 0));
+  }
+  template <class Result>
+  Result assign(Self source) {
+    assign(source, Site(NULL, 0));
+  }
+  template <class Result, class Corner>
+  Result domain(Corner start, Corner end) const {
+    return domain(start, end, Site(NULL, 0));
+  }
+  template <class Result>
+  Result execDomain(int numThreads) const {
+    return execDomain(numThreads, Site(NULL, 0));
   }
 
   bool isSync() const { return true; }
-  void finish() const { brooksim_finish(_impl); }
+  void finish() const { brooksim_finish(_stream); }
 
   /// The first error since the last call.
-  BRerror error() const { return static_cast<BRerror>(brooksim_error(_impl)); }
+  BRerror error() const { return static_cast<BRerror>(brooksim_error(_stream)); }
 
   /// The messages since the last call. The text lasts until the next.
-  const char* errorLog() const { return brooksim_error_log(_impl); }
+  const char* errorLog() const { return brooksim_error_log(_stream); }
 
   /// For sharing with Direct3D, which is not supported: this sets the error code.
   void setProperty(const char* name, void* value) const {
-    brooksim_set_property(_impl, name, value);
+    brooksim_set_property(_stream, name, value);
   }
 
-  Device* getDevices(unsigned int* count) const { return brooksim_stream_devices(_impl, count); }
+  Device* getDevices(unsigned int* count) const { return brooksim_stream_devices(_stream, count); }
 
   void swap(Self& other) {
-    StreamImpl* const mine = _impl;
-    _impl = other._impl;
-    other._impl = mine;
+    StreamImpl* const mine = _stream;
+    _stream = other._stream;
+    other._stream = mine;
   }
 
-  StreamImpl* impl() const { return _impl; }
+  StreamImpl* impl() const { return _stream; }
 
 protected:
-  explicit Handle(Owned owned) : _impl(owned.impl) {}
-  explicit Handle(StreamImpl* shared) : _impl(shared) { brooksim_retain(_impl); }
-  Handle(const Handle& other) : _impl(other._impl) { brooksim_retain(_impl); }
-  ~Handle() { brooksim_release(_impl); }
+  explicit brooksim_handle(Owned owned) : _stream(owned.impl) {}
+  explicit brooksim_handle(StreamImpl* shared) : _stream(shared) { brooksim_retain(_stream); }
+  brooksim_handle(const brooksim_handle& other) : _stream(other._stream) {
+    brooksim_retain(_stream);
+  }
+  ~brooksim_handle() { brooksim_release(_stream); }
 
-  Handle& operator=(const Handle& other) {
-    brooksim_retain(other._impl);
-    brooksim_release(_impl);
-    _impl = other._impl;
+  brooksim_handle& operator=(const brooksim_handle& other) {
+    brooksim_retain(other._stream);
+    brooksim_release(_stream);
+    _stream = other._stream;
     return *this;
   }
 
 private:
-  Self part(const int* start, const int* end, unsigned int count, Site site) const {
-    return Self(Owned(brooksim_subdomain(_impl, reinterpret_cast<const unsigned int*>(start),
-                                         reinterpret_cast<const unsigned int*>(end), count, site)));
-  }
-
-  StreamImpl* _impl;
+  StreamImpl* _stream;
 };
 
 /// What brcc makes of `name<h, w>`. The sizes are given outermost first, and kept x first.
@@ -156,7 +198,7 @@ Owned create(const Declaration& declared) {
   return create<T>(declared.rank, declared.sizes, declared.name, declared.site);
 }
 
-} // namespace detail
+} // namespace brooksim_detail
 } // namespace brook
 
 #endif

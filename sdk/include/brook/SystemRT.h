@@ -16,6 +16,8 @@ typedef void (*MemoryHandler)();
 
 namespace brook {
 
+typedef void* ModuleHandle; ///< What dlopen gives.
+
 inline void setMemoryHandle(MemoryHandler handler) { std::set_new_handler(handler); }
 
 class SystemRT {

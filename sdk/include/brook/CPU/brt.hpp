@@ -11,12 +11,21 @@
 
 namespace brt {
 
-typedef brook::detail::UntypedStream stream;
+typedef brook::brooksim_detail::UntypedStream stream;
 using brook::getStreamType;
-using brook::detail::StreamType;
+using brook::brooksim_detail::StreamType;
 
 // There is nothing to do: BROOKSIM_OPTIONS chooses the engine, and every call ends when it returns.
 inline void initialize(const char* /*runtime*/, void* /*context*/ = NULL) {}
+/// OpenMM calls this form. It gets a description of the device, and no advice on threads.
+inline void initialize(const char* /*runtime*/, void* /*context*/, char** description,
+                       int* least_threads) {
+  static char name[] = "brooksim";
+  if (description)
+    *description = name;
+  if (least_threads)
+    *least_threads = 0;
+}
 inline void finalize() {}
 inline void finish() {}
 inline void bind() {}

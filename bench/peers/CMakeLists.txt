@@ -1,0 +1,35 @@
+# Each peer is a module for each instruction set, with the flags that its users would give it and none
+# of our conventions. Fast math is not given to the linker, which would make the whole process flush.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_SHARED_MODULE_PREFIX "")
+add_custom_target(bench_peers)
+
+function(cpp_peer name)
+  add_library(${name} MODULE applications.cpp classics.cpp)
+  target_compile_options(${name} PRIVATE -O3 -ffast-math -fopenmp-simd ${ARGN})
+  target_link_libraries(${name} PRIVATE m)
+  add_dependencies(bench_peers ${name})
+endfunction()
+
+cpp_peer(cpp-baseline)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  return()
+endif()
+cpp_peer(cpp-avx2 -march=x86-64-v3)
+cpp_peer(cpp-avx512 -march=x86-64-v4 -mprefer-vector-width=512)
+
+find_program(ISPC ispc)
+if(NOT ISPC)
+  return()
+endif()
+file(GLOB programs CONFIGURE_DEPENDS ../kernels/*.ispc)
+list(TRANSFORM programs REPLACE "(.+)" "#include \"\\1\"\n" OUTPUT_VARIABLE includes)
+string(JOIN "" includes ${includes})
+file(CONFIGURE OUTPUT all.ispc CONTENT "${includes}")
+foreach(target avx2-i32x8 avx2-i32x16 avx512skx-i32x8 avx512skx-i32x16)
+  add_custom_command(OUTPUT ${target}.o DEPENDS ${programs} ${CMAKE_CURRENT_BINARY_DIR}/all.ispc VERBATIM
+    COMMAND ${ISPC} all.ispc -o ${target}.o --target=${target} -O2 --pic --woff)
+  add_library(ispc-${target} MODULE ${target}.o)
+  set_target_properties(ispc-${target} PROPERTIES LINKER_LANGUAGE CXX)
+  add_dependencies(bench_peers ispc-${target})
+endforeach()

@@ -1,0 +1,9 @@
+il_ps_2_0
+; o0 = cb0[0].x * i0 + cb0[0].y, at each pixel.
+dcl_input_position_interp(linear_noperspective) vWinCoord0.xy__
+dcl_resource_id(0)_type(2d,unnorm)_fmtx(float)_fmty(float)_fmtz(float)_fmtw(float)
+dcl_cb cb0[1]
+dcl_output_generic o0
+sample_resource(0)_sampler(0) r0, vWinCoord0.xyxx
+mad_ieee o0, cb0[0].x, r0, cb0[0].y
+end

@@ -1,0 +1,2 @@
+/* Programs spell this folder in either case. */
+#include "../cal.h"

@@ -1,0 +1,2 @@
+// In AMD's SDK this held the bodies of Stream's members.
+#include "Stream.h"

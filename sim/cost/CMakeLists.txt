@@ -1,0 +1,26 @@
+brooksim_library(brooksim_cost
+  SOURCES
+    bundle_rules.cpp
+    code.cpp
+    compile.cpp
+    dependences.cpp
+    estimate.cpp
+    evaluate.cpp
+    isa.cpp
+    liveness.cpp
+    passes/allocate_registers.cpp
+    passes/classify_reuse.cpp
+    passes/coalesce.cpp
+    passes/group_operands.cpp
+    passes/remove_dead_code.cpp
+    passes/schedule.cpp
+    print.cpp
+    run.cpp
+    select/arithmetic.cpp
+    select/builder.cpp
+    select/control.cpp
+    select/operands.cpp
+    select/peephole.cpp
+    select/sequences.cpp
+    select/words.cpp
+    threads.cpp)

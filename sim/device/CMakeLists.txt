@@ -1,0 +1,12 @@
+brooksim_library(brooksim_device
+  SOURCES
+    address_space.cpp
+    card.cpp
+    device.cpp
+    engine.cpp
+    host_engine.cpp
+    resource.cpp
+    tiered_engine.cpp
+    varied_engine.cpp
+    video_memory.cpp
+    vram_file.cpp)

@@ -1,0 +1,27 @@
+brooksim_library(brooksim_ir
+  SOURCES
+    analysis/affine.cpp
+    analysis/collisions.cpp
+    analysis/flow.cpp
+    analysis/launch_values.cpp
+    analysis/neighbours.cpp
+    analysis/shape_constants.cpp
+    analysis/strided_loops.cpp
+    analysis/variation.cpp
+    builder.cpp
+    clone.cpp
+    formula.cpp
+    op.cpp
+    passes/assume_values.cpp
+    passes/defer_canonicalization.cpp
+    passes/flatten_components.cpp
+    passes/fold_blocks.cpp
+    passes/fuse_passes.cpp
+    passes/remove_unused.cpp
+    passes/simplify.cpp
+    passes/split_variables.cpp
+    passes/unroll_and_jam.cpp
+    passes/unroll_loops.cpp
+    pipeline.cpp
+    print.cpp
+    verify.cpp)

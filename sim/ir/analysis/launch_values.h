@@ -1,0 +1,85 @@
+// What each value of a kernel is in one launch.
+//
+// The kernel is run once on symbols, with the launch's real constants and sizes. A value is known
+// as a * x + b * y + c * z + something in a range, or not at all.
+#pragma once
+
+#include "base/geometry.h"
+#include "sim/ir/core.h"
+
+#include <span>
+
+namespace brooksim::core {
+
+/// What is known of a launch before it runs.
+struct LaunchFacts {
+  Box positions; ///< Those of the instances are all different, and lie in here.
+  std::span<const Bits> constants;
+  std::span<const Extent> extents; ///< For each memory but the Shared ones.
+};
+
+/// That a value has these bits in every instance of a launch.
+struct Assumption {
+  Value value;
+  Bits bits;
+  auto operator<=>(const Assumption&) const = default;
+};
+
+struct Range {
+  std::int64_t low = 0, high = 0;
+};
+
+/// A whole number: of any kind, without wrapping or rounding. Positions count from the first one.
+/// A Bool lies within [0, 1].
+struct Affine {
+  std::array<std::int64_t, 3> steps{};
+  Range rest;
+
+  static Affine constant(std::int64_t number) { return {{}, {number, number}}; }
+  bool is_constant() const { return steps == decltype(steps){} && rest.low == rest.high; }
+};
+using Known = std::optional<Affine>;
+
+Affine operator+(Affine a, const Affine& b);
+Affine operator*(Affine a, std::int64_t factor);
+
+/// Covers everything that has been added to it.
+struct KnownUnion {
+  bool is_written = false;
+  Known contents;
+
+  void add(const Known& value);
+};
+
+/// It points into the kernel, which has been through split_variables(), and into the facts.
+class LaunchValues {
+public:
+  LaunchValues(const Kernel& kernel, const LaunchFacts& launch);
+
+  const Known& operator[](Value value) const { return values_[index(value)]; }
+  /// The one number that the value is in every instance, if there is one.
+  std::optional<std::int64_t> number(Value value) const;
+  bool lies_in(const Affine& value, std::int64_t low, std::int64_t high) const;
+
+  /// The statements that may run, in order, each before those inside it.
+  const std::vector<const Stmt*>& reached() const { return reached_; }
+
+private:
+  void statements(const Block& block);
+  Known definition(Kind kind, const Let::Definition& definition) const;
+  Known operation(const Apply& apply) const;
+  Known arithmetic(Op op, const Affine& a, const Affine& b) const;
+  Known bound(Op op, const Affine& a, const Affine& b) const;
+  Known condition(Op op, const Affine& a, const Affine& b) const;
+  Known exact(Kind kind, const Known& value) const;
+  bool is_natural(const Affine& value) const { return range_of(value).low >= 0; }
+  Range range_of(const Affine& value) const;
+
+  const Kernel& kernel_;
+  const LaunchFacts& launch_;
+  std::vector<Known> values_;
+  std::vector<KnownUnion> variables_;
+  std::vector<const Stmt*> reached_;
+};
+
+} // namespace brooksim::core

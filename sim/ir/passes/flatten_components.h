@@ -1,0 +1,23 @@
+// Makes each component of a vector an instance of its own.
+//
+// The card was fastest on float4, so many kernels do to four components what they would do to one.
+// As a scalar kernel on longer streams, such a one needs no shuffles and a quarter of the code.
+//
+//     input float2 @a               ->    input float @a
+//     output float2 @r                    output float @r
+//
+//     float %0, %1 = load @a              float %0 = load @a
+//     float %2 = multiply %0, %0          float %2 = multiply %0, %0
+//     float %3 = multiply %1, %1          store @r = %2
+//     store @r = %2, %3
+#pragma once
+
+#include "sim/ir/core.h"
+
+namespace brooksim::core {
+
+/// The kernel for one component, if `kernel` is straight code on Inputs and Outputs of one width,
+/// which computes each component in the same way from that component alone.
+std::optional<Kernel> flatten_components(const Kernel& kernel);
+
+} // namespace brooksim::core

@@ -1,0 +1,46 @@
+#include "sim/jit/paths.h"
+
+namespace brooksim::jit {
+
+std::string_view name(Path path) {
+  switch (path) {
+  case Path::JoinedRows: return "rows joined into one";
+  case Path::Flattened: return "components flattened";
+  case Path::ShapeAssumed: return "divisors and loop bounds made literals";
+  case Path::Unrolled: return "loops unrolled";
+  case Path::Jammed: return "rows unrolled and jammed";
+  case Path::Streaming: return "stores past the caches";
+  case Path::PastTheStreams: return "domain past a stream";
+  case Path::GroupsAcrossRows: return "wavefronts across rows";
+  case Path::ChecksAssumed: return "range checks proved";
+  case Path::ScatterUnordered: return "scatter proved free of collisions";
+  case Path::ScatterTransposed: return "scatter of a transpose";
+  case Path::ScatterByGangs: return "scatter a gang at a time";
+  case Path::ScatterByInstances: return "scatter an instance at a time";
+  case Path::ScatterLogged: return "scatter through logs";
+  case Path::ScatterInTurn: return "scatter a group at a time";
+  case Path::FusedPasses: return "reduction passes fused";
+  case Path::LogOverflowed: return "scatter log overflowed";
+  case Path::UniformLoad: return "uniform load";
+  case Path::StridedLoad: return "strided load";
+  case Path::WindowLoad: return "load by permuting a window";
+  case Path::ConsecutiveLoad: return "load of cells that turn out consecutive";
+  case Path::PairedLoad: return "load shared with its neighbour";
+  case Path::HardwareGather: return "gather instruction";
+  case Path::LoadByLanes: return "load a lane at a time";
+  case Path::SpeculativeLoad: return "speculative load";
+  case Path::SpeculationFailed: return "speculation failed";
+  case Path::Prefetch: return "prefetch";
+  case Path::VectorStore: return "scatter as a vector store";
+  case Path::StoreByLanes: return "store a lane at a time";
+  case Path::PartialGang: return "output of a partial gang";
+  case Path::BranchlessArm: return "arm run without a branch";
+  case Path::Suspension: return "wavefront suspended at a barrier";
+  case Path::Rotation: return "rotation";
+  case Path::VariableInMemory: return "variable kept in memory";
+  case Path::LiteralInMemory: return "literal of a long kernel";
+  }
+  return {};
+}
+
+} // namespace brooksim::jit

@@ -1,0 +1,136 @@
+#include "tests/random/idioms.h"
+
+#include "tests/random/expressions.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace brooksim::fuzz {
+namespace {
+
+Box plane(Dice& dice) {
+  return {.extent = {dice.pick({16U, 33U, 64U, 70U, 128U}), dice.pick({2U, 4U, 5U, 8U, 12U}), 1}};
+}
+
+/// Treats all components alike, but now and then for a swizzle that spoils it.
+Phrase componentwise(Dice& dice, Numeric type, int depth) {
+  Phrase result{.sort = "componentwise", .simplest = "a"};
+  if (depth == 0) {
+    result.text = dice.percent(3)
+                      ? "a." + std::string("yxxy").substr(0, type.width)
+                      : dice.pick<std::string>({"a", "b", "a", "b", "((T)n)", "((T)3)"});
+    return result;
+  }
+  result.text = dice.pick({"(@ + @)", "(@ - @)", "(@ * @)", "(@ / @)", "(@ < @)", "min(@, @)"});
+  if (dice.percent(30))
+    result.text = is_integer(type.scalar) ? dice.pick({"(@ ^ @)", "(@ >> @)", "(@ % @)"})
+                                          : dice.pick({"sqrt(@)", "sin(@)", "floor(@)"});
+  for (auto holes = std::ranges::count(result.text, '@'); holes > 0; --holes)
+    result.parts.push_back(componentwise(dice, type, dice.between(0, depth - 1)));
+  return result;
+}
+
+Idiom elementwise(Dice& dice, Scope& /*scope*/) {
+  Numeric type = random_numeric(dice);
+  type.width = 2 + dice.below(widest(type.scalar) - 1);
+  return {{fmt::format("#define T {}\nkernel void test(int n, T a<>, T b<>, out T o<>, out T p<>) "
+                       "{{\no = @;\np = @;\n}}\n",
+                       to_string(type)),
+           {componentwise(dice, type, 3), componentwise(dice, type, 2)}},
+          plane(dice)};
+}
+
+/// A kernel that sums over `loops`, which declare `x` and `y` from its two gather arrays.
+Idiom summation(Dice& dice, Scope& scope, const std::string& loops, const char* x, const char* y) {
+  const bool is_float = dice.percent(50);
+  const Type element = scope.random_type(dice);
+  const Numeric sum = random_numeric(dice);
+  scope.declare({"x", element});
+  scope.declare({"y", element});
+  Expressions expressions(dice, scope);
+  return {{fmt::format("kernel void test(int n, {0} a[][], {0} b[][], {1} c<>, out {1} o<>) {{\n"
+                       "{2}2 p = {3}.xy;\n{2} i, j;\no = c;\n{4} {{\n{0} x = {5}, y = {6};\n"
+                       "o += @ * @ + @;\n}}\n}}\n",
+                       to_string(element), to_string(sum), is_float ? "float" : "int",
+                       is_float ? "indexof(o)" : "instance()", loops, x, y),
+           {expressions.convert({.text = "x"}, element, sum),
+            expressions.convert({.text = "y"}, element, sum), expressions.any(sum, 1)}},
+          plane(dice)};
+}
+
+Idiom matrix_product(Dice& dice, Scope& scope) {
+  const std::string bound = dice.pick({"(n & 7) + 2", "(n & 7) + 2", "9", "(n & 3) + p.x / 16"});
+  return summation(dice, scope, "for (i = 0; i < " + bound + "; i++)", "a[p.y][i]",
+                   dice.pick({"b[i][p.x]", "b[i][p.x + 1]", "b[i][2 * p.x]"}));
+}
+
+Idiom stencil(Dice& dice, Scope& scope) {
+  const std::string loops =
+      fmt::format("for (j = -1; j <= 1; j++) for (i = -1; i <= {}; i++)", dice.below(3));
+  return summation(dice, scope, loops, "a[p.y + j][p.x + i]", "b[j + 1][i + 1]");
+}
+
+/// Gathers a few cells around a point, which is the instance's own or may be anywhere.
+Idiom filter(Dice& dice, Scope& scope) {
+  const Type element = dice.percent(50) ? Type{Numeric{Scalar::Float}} : scope.random_type(dice);
+  const bool is_float = dice.percent(50);
+  const char* point =
+      is_float ? dice.pick({"indexof(o).xy", "indexof(o).xy * 0.75f",
+                            "floor(indexof(o).yx * 1.5f - 3.0f)", "(float2)c"})
+               : dice.pick({"instance().xy", "instance().yx", "instance().xy / 2", "c & 63"});
+  return {{fmt::format("kernel void test({0} a[][], int2 c<>, out {0} o<>, out {0} p<>, out {0} "
+                       "q<>, out {0} r<>) {{\n"
+                       "{1}2 at = {2};\no = a[at.y][at.x];\np = a[at.y][at.x + 1];\n"
+                       "q = a[at.y + 1][at.x - {3}];\nr = a[at.y + 1][at.x];\n}}\n",
+                       to_string(element), is_float ? "float" : "int", point, dice.below(3))},
+          plane(dice)};
+}
+
+/// Gathers at a flat index that it cuts into row and column, as address translation does.
+Idiom folded_index(Dice& dice, Scope& scope) {
+  const std::string width = dice.pick({"((n & 1) + 64)", "((n & 1) + 64)", "((n & 7) - 2)", "n"});
+  const std::string flat = fmt::format("(instance().y * {} + instance().x + (int)i + {})", width,
+                                       dice.pick({"0", "0", "(n & 63)", "-3"}));
+  const std::string cell = fmt::format("a[{0} / {1}][{0} % {1}]", flat, width);
+  return summation(dice, scope, "for (i = 0; i < (n & 3); i++)", cell.c_str(), "b[0][i]");
+}
+
+/// A kernel that runs `stores`, in which each `@` is an element.
+Idiom scattering(Dice& dice, Scope& scope, const std::string& stores, Box domain) {
+  const Type element = scope.random_type(dice, scope.manner.is_for_card ? 0 : 50);
+  scope.declare({"a", element});
+  scope.positions.push_back({"instance()", {Scalar::Int, 4}});
+  Phrase kernel{fmt::format("kernel void test(int n, {0} a<>, int b<>, out {0} s[][]) {{\n"
+                            "int2 p = instance().xy;\nint i;\n{1}\n}}\n",
+                            to_string(element), stores)};
+  for (auto holes = std::ranges::count(stores, '@'); holes > 0; --holes)
+    kernel.parts.push_back(Expressions(dice, scope).any(element, 1));
+  return {std::move(kernel), domain};
+}
+
+/// No two instances meet.
+Idiom permutation(Dice& dice, Scope& scope) {
+  const std::string stores =
+      dice.pick({"s[p.x][p.y] = @;", "if (b > 2) s[p.x][p.y] = @;",
+                 "s[p.x][2 * p.y] = @;\ns[p.x][2 * p.y + 1] = @;", "s[p.y][p.x + (n & 3)] = @;"});
+  return scattering(dice, scope, stores, plane(dice));
+}
+
+/// Instances meet, with one store each or with more than an engine can keep a log of.
+Idiom collision(Dice& dice, Scope& scope) {
+  if (dice.percent(60))
+    return scattering(dice, scope, "s[b & 1][(b + p.x) & 15] = @;", plane(dice));
+  return scattering(dice, scope, "for (i = 0; i < 4200; i++) s[p.y][(p.x + i) % 19] = @;",
+                    {.extent = {dice.pick({8U, 17U}), 2, 1}});
+}
+
+} // namespace
+
+Idiom random_idiom(Dice& dice, const Scope& scope) {
+  Scope own = scope;
+  return dice.pick({elementwise, matrix_product, stencil, filter, folded_index, permutation,
+                    collision})(dice, own);
+}
+
+} // namespace brooksim::fuzz

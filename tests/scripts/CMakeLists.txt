@@ -1,0 +1,1 @@
+brooksim_test(scripts SOURCES check_includes_test.cpp)

@@ -1,0 +1,367 @@
+// Kernels aimed at the fast engine's shortcuts, each just inside or just outside what allows one.
+// Under every choice that the engine can make, they must give the reference engine's bits, and the
+// shortcut must be taken by just those inside.
+// tests/random covers the language at large.
+
+#include "grammar/brook/module.h"
+#include "interp/kernel/reference_engine.h"
+#include "sim/device/device.h"
+#include "sim/jit/jit_engine.h"
+#include "sim/jit/target.h"
+#include "sim/lower/brook/lower.h"
+#include "sim/runtime/runtime.h"
+#include "tests/support/catch.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <deque>
+#include <random>
+#include <set>
+
+namespace brooksim {
+namespace {
+
+using jit::Path;
+using Words = std::vector<std::uint32_t>;
+
+Module module_of(const std::string& text) {
+  Module module = compile_module({"test.br", text}, {});
+  for (const Diagnostic& diagnostic : module.diagnostics)
+    if (diagnostic.severity == Severity::Error)
+      FAIL(diagnostic.message);
+  return module;
+}
+
+/// One call. All streams have one shape, but for the result of a reduction.
+struct Trial {
+  Shape shape;
+  std::vector<float> constants;
+  Shape reduced{1};
+};
+
+/// Calls the last kernel on streams of floats in [0, 100), and returns what they then hold.
+Words results_on(Engine& engine, const Module& module, const std::vector<Trial>& trials) {
+  Device device(engine);
+  Runtime runtime(device, {});
+  const typed::Kernel& kernel = *module.kernels.back();
+  LoadedKernel& loaded = runtime.load(kernel);
+  std::mt19937 dice;
+  Words results;
+  for (const Trial& trial : trials) {
+    std::deque<Stream> streams;
+    std::vector<Argument> arguments;
+    const float* constant = trial.constants.data();
+    for (const auto& parameter : kernel.parameters) {
+      if (parameter->role == typed::Role::Value) {
+        arguments.emplace_back(ConstantArgument{constant++});
+        continue;
+      }
+      const Shape& shape = parameter->role == typed::Role::Reduce ? trial.reduced : trial.shape;
+      const Stream& stream =
+          streams.emplace_back(runtime.create({element_of(parameter->type), shape}));
+      std::vector<float> numbers(stream.size_in_bytes() / 4);
+      for (float& number : numbers)
+        number = static_cast<float>(dice() % 10'000) / 100;
+      stream.read(numbers.data());
+      arguments.emplace_back(&stream);
+    }
+    runtime.call(loaded, {.arguments = arguments});
+    for (const Stream& stream : streams) {
+      REQUIRE(stream.take_error() == ErrorCode::None);
+      const std::size_t start = results.size();
+      results.resize(start + stream.size_in_bytes() / 4);
+      stream.write(&results[start]);
+    }
+  }
+  return results;
+}
+
+std::vector<JitOptions> engine_choices() {
+  std::vector<JitOptions> choices{{.threads = 2}, {.threads = 3, .always_large = true}};
+  const jit::VectorSet widest = jit::find_target("").vectors;
+  if (widest == jit::VectorSet::Avx512)
+    choices.push_back({.threads = 1, .cpu = "x86-64-v3", .vectors = 2, .always_large = true});
+  if (widest != jit::VectorSet::Neon)
+    choices.push_back({.threads = 2, .cpu = "x86-64", .vectors = 1, .always_large = true});
+  return choices;
+}
+
+void check_bits(const Words& found, const Words& expected) {
+  const auto first_difference = std::ranges::mismatch(found, expected).in1 - found.begin();
+  CHECK(first_difference == std::ssize(expected));
+}
+
+/// Returns the paths that are taken when launches count as large.
+std::set<Path> check_agreement(const std::string& text, const std::vector<Trial>& trials) {
+  INFO(text);
+  const Module module = module_of(text);
+  const Words expected = results_on(*make_reference_engine(), module, trials);
+  for (JitOptions options : engine_choices()) {
+    options.disk_cache = false;
+    CAPTURE(options.cpu, options.threads, options.always_large);
+    check_bits(results_on(*make_jit_engine(options), module, trials), expected);
+  }
+
+  jit::PathCounts counts;
+  const JitOptions counting{
+      .threads = 2, .disk_cache = false, .always_large = true, .paths = &counts};
+  check_bits(results_on(*make_jit_engine(counting), module, trials), expected);
+  std::set<Path> taken;
+  for (const Path path : jit::all_paths())
+    if (counts[path] > 0)
+      taken.insert(path);
+  return taken;
+}
+
+TEST_CASE("Float indices in loops need not be whole, exact or in range") {
+  std::vector<Trial> trials;
+  for (const float start : {0.0F, -3.0F, 0.5F, -0.5F, 16777212.0F, 65536.0F, 3e9F, NAN})
+    for (const float step : {1.0F, 0.25F, -2.0F})
+      trials.push_back({{200, 12}, {start, step, 9}});
+  const std::string index = GENERATE("p + float2(k - start, 0.0f)", "float2(p.x + k - start, k)",
+                                     "float2(k * k, k - start)", "float2(2.0f * p.x - k, -k)");
+  CAPTURE(index);
+  const auto taken = check_agreement(
+      R"(kernel void k(float start, float step, float trips, float2 a[][], out float2 b<>) {
+      float2 p = indexof(b).xy;
+      float k = start;
+      b = float2(0.0f, 0.0f);
+      for (int i = 0; i < (int)trips; i++, k += step)
+        b += a[)" +
+          index + "]; }",
+      trials);
+  CHECK(taken.contains(Path::SpeculativeLoad));
+  CHECK(taken.contains(Path::SpeculationFailed));
+}
+
+TEST_CASE("Loops whose trips can be counted may be unrolled") {
+  const auto [loops, is_counted] = GENERATE(table<std::string, bool>({
+      {"for (j = -1.0f; j <= 1.0f; j += 1.0f) for (i = 0.0f; i < 4.0f; i += 1.0f) TAP;", true},
+      {"for (j = 0.0f; j < 3.0f; j += 1.0f) for (i = 0.0f; i < j; i += 0.5f) TAP;", false},
+      {"do { if (b > 90.0f) break; if (i == 2.0f) continue; TAP; } while (++i < 6.0f);", true},
+      {"while (i < 4.0f) { TAP; if (b < 60.0f) j += 1.0f; else i += 1.0f; i += 0.5f; }", false},
+  }));
+  CAPTURE(loops);
+  const auto taken = check_agreement(
+      "#define TAP b += a[indexof(b).xy + float2(i, j)]\n"
+      "kernel void k(float a[][], out float b<>) { float i = 0.0f, j = 0.0f; b = 0.0f; " +
+          loops + " b += i; }",
+      {{{200, 6}, {}}});
+  CHECK(taken.contains(Path::Unrolled) == is_counted);
+}
+
+TEST_CASE("A constant that bounds a short loop may become a literal") {
+  const auto [bound, is_short] = GENERATE(table<float, bool>({{3, true}, {0, true}, {20, false}}));
+  CAPTURE(bound);
+  const auto taken = check_agreement(R"(kernel void k(float n, float a[][], out float b<>) {
+      int2 p = instance().xy;
+      b = 0.0f;
+      for (int i = 0; i < (int)n; i++)
+        b += a[p.y][2 * p.x + i]; })",
+                                     {{{200, 3}, {bound}}});
+  CHECK(taken.contains(Path::ShapeAssumed) == is_short);
+  CHECK(taken.contains(Path::Unrolled) == is_short);
+}
+
+TEST_CASE("A constant that divides may become a literal") {
+  // The signs and the quotient are settled in some launches only. The last find no variant left.
+  std::vector<Trial> trials;
+  for (const auto& [width, start] :
+       {std::pair{1000.0F, 0.0F}, {1000, -5}, {1000, 900}, {-7, 0}, {0, 0}, {1, -3e9}, {64, 0}})
+    trials.push_back({{130, 2}, {width, start}});
+  const auto [divisor, is_constant] =
+      GENERATE(table<std::string, bool>({{"(int)width", true}, {"((int)width + p.y)", false}}));
+  CAPTURE(divisor);
+  const auto taken =
+      check_agreement(fmt::format("kernel void k(float width, float start, out int2 b<>) {{"
+                                  "  int2 p = instance().xy; int i = p.y * 130 + p.x + (int)start;"
+                                  "  b = int2(i / {0}, i % {0}); }}",
+                                  divisor),
+                      trials);
+  CHECK(taken.contains(Path::ShapeAssumed) == is_constant);
+}
+
+TEST_CASE("A gather's cells may turn out to be consecutive") {
+  const auto [index, is_consecutive] = GENERATE(table<std::string, bool>(
+      {{"i", true}, {"i + 37", true}, {"i ^ 1", false}, {"(i & 7) == 7 ? 0 : i", false}}));
+  CAPTURE(index);
+  const auto taken = check_agreement(R"(kernel void k(float width, float3 a[][], out float3 b<>) {
+      int w = (int)width, i = instance().y * w + instance().x;
+      i = )" + index + "; b = a[i / w][i % w]; }",
+                                     {{{100, 5}, {100}}});
+  CHECK(taken.contains(Path::ConsecutiveLoad) == is_consecutive);
+}
+
+TEST_CASE("Two gathers side by side may share their loads") {
+  const auto [step, is_paired] = GENERATE(table<std::string, bool>(
+      {{"1.0f, 0.0f", true}, {"2.0f, 0.0f", false}, {"1.0f, 1.0f", false}}));
+  // Past the right edge, both are clamped. Past 2^24, adding one changes nothing.
+  const auto taken =
+      check_agreement(R"(kernel void k(float scale, float2 c<>, float a[][], out float b<>) {
+      float2 at = floor(c * scale) - 2.0f; b = a[at] - 3.0f * a[at + float2()" +
+                          step + ")]; }",
+                      {{{90, 70}, {1}}, {{90, 70}, {0.04F}}, {{90, 70}, {1e6F}}});
+  CHECK(taken.contains(Path::PairedLoad) == is_paired);
+}
+
+TEST_CASE("Elements smaller than a word are cut from one") {
+  const std::string type = GENERATE("char", "unsigned char", "uchar2", "char4", "short", "ushort2");
+  const auto taken = check_agreement(fmt::format("kernel void k(float scale, float c<>, {0} a[], "
+                                                 "out {0} b<>) {{ b = a[(int)(c * scale)]; }}",
+                                                 type),
+                                     {{{24}, {0.3F}}, {{256}, {2.6F}}, {{1000}, {10}}});
+  CHECK(taken.contains(Path::HardwareGather));
+  CHECK_FALSE(taken.contains(Path::LoadByLanes));
+}
+
+TEST_CASE("A loop with many variables and many ways out keeps the variables in memory") {
+  const unsigned count = GENERATE(8U, 50U);
+  std::string before, body, after;
+  for (unsigned i = 0; i < count; ++i) {
+    before += fmt::format("float v{0} = a + {0}.0f;\n", i);
+    body += fmt::format("v{0} += v{1}; if (v{0} > 900.0f) break;\n", i, (i + 1) % count);
+    after += fmt::format("b += v{};\n", i);
+  }
+  const auto taken =
+      check_agreement(fmt::format("kernel void k(float a<>, out float b<>) {{ {} for (int i = 0; i "
+                                  "< 5; i++) {{ {} }} b = 0.0f; {} }}",
+                                  before, body, after),
+                      {{{70}, {}}});
+  CHECK(taken.contains(Path::VariableInMemory) == (count == 50));
+}
+
+TEST_CASE("Rows that share their gathers may be unrolled and jammed") {
+  const std::string test = GENERATE("k < n", "k < n + p.x", "k < n + p.y");
+  CAPTURE(test);
+  const auto taken = check_agreement(
+      R"(kernel void k(float n, float a[][], float b[][], float c<>, out float d<>) {
+      float2 p = indexof(d).xy;
+      d = c;
+      for (float k = 0.0f; )" +
+          test + "; k += 1.0f) d += a[p.y][k] * b[k][p.x]; }",
+      {{{70, 8}, {8}}, {{130, 6}, {9}}, {{17, 5}, {3}}});
+  CHECK(taken.contains(Path::Jammed) == (test != "k < n + p.y"));
+}
+
+TEST_CASE("Components that are computed alike and apart may be flattened") {
+  const auto [type, statements, is_flat] = GENERATE(table<std::string, std::string, bool>({
+      {"float4", "c = n * a + b; d = a;", true},
+      {"float3", "c = sqrt(a) / b + sin(a * n); d = min(c, b);", true},
+      {"double2", "c = a * b; d = a;", true},
+      {"uchar4", "c = a + b; d = a ^ b;", true},
+      {"float2", "c = a; d = float2(n, n);", true},
+      {"float2", "c = a; d = float2(n, m);", false},
+      {"float2", "c = a * float2(2.0f, 3.0f); d = b;", false},
+      {"float2", "c = float2(a.x - b.x, b.y - a.y); d = b;", false},
+      {"float2", "c = float2(a.x - b.x, a.y + b.y); d = b;", false},
+      {"float2", "c = a; d = b.yx;", false},
+      {"float4", "c = a.xxxx * b; d = b;", false},
+      {"float4", "c = a.xyzz; d = b;", false},
+      {"float4", "c = a + indexof(c).xxxx; d = b;", false},
+      {"float4", "c = a; d = b; if (a.x > 50.0f) c = b;", false},
+  }));
+  const std::string text = fmt::format(
+      "kernel void k(float n, float m, {0} a<>, {0} b<>, out {0} c<>, out {0} d<>) {{ {1} }}", type,
+      statements);
+  CAPTURE(text);
+  const auto taken =
+      check_agreement(text, {{{1}, {3, 5}}, {{37, 5}, {3, 5}}, {{256, 6}, {0.5, 0}}});
+  CHECK(taken.contains(Path::Flattened) == is_flat);
+}
+
+TEST_CASE("Two shifts may be a rotation") {
+  const auto [shifts, rotates] = GENERATE(table<std::string, bool>({
+      {"x << 7u | x >> 25u", true},
+      {"x >> 1u | x << 31u", true},
+      {"x << 0u | x >> 32u", true},
+      {"x << 39u | x >> 57u", true},
+      {"u << 7u | u >> 25u", true},
+      {"x << 7u | x >> 24u", false},
+      {"x << 7u | u >> 25u", false},
+      {"x << 7u | (uint)((int)x >> 25)", false},
+      {"x << u | x >> 25u", false},
+  }));
+  CAPTURE(shifts);
+  const auto taken =
+      check_agreement("kernel void k(float n, float a<>, out uint b<>) {"
+                      "  uint x = (uint)a * 2654435761u, u = (uint)n * 2654435761u; b = " +
+                          shifts + "; }",
+                      {{{70, 3}, {3}}});
+  CHECK(taken.contains(Path::Rotation) == rotates);
+}
+
+TEST_CASE("A long kernel's literals and rotations are hidden from LLVM") {
+  std::string rounds;
+  for (std::uint32_t round = 0; round < 4200; ++round)
+    rounds += fmt::format("x = (x << {}u | x >> {}u) + {}u;\n", round % 32, 32 - round % 32,
+                          round * 2654435761U);
+  const auto taken = check_agreement("kernel void k(float a<>, out uint b<>) { uint x = (uint)a; " +
+                                         rounds + "b = x; }",
+                                     {{{20}, {}}});
+  CHECK(taken.contains(Path::LiteralInMemory));
+}
+
+TEST_CASE("The later instance wins a scatter") {
+  const auto [stores, path] = GENERATE(table<std::string, Path>({
+      {"b[p.x][p.y] = a;", Path::ScatterTransposed},
+      {"b[p.y][p.x + (int)shift] = a;", Path::ScatterUnordered},
+      {"b[p.y][p.x % (1000 + (int)shift)] = a;", Path::ScatterUnordered},
+      {"b[p.y][p.x % (50 + (int)shift)] = a;", Path::ScatterLogged},
+      {"b[(int)v % 3][(int)(v * 7.0f) % 50] = a;", Path::ScatterLogged},
+      {"for (int i = 0; i < 200; i++) b[p.y][p.x + i] = a;", Path::LogOverflowed},
+      {"b[p.y][p.x] = v > 20.0f ? b[p.y][p.x - 1] : a;", Path::ScatterByInstances},
+  }));
+  const std::string type = GENERATE("float", "Mixed");
+  CAPTURE(stores, type);
+  const auto taken =
+      check_agreement(fmt::format("typedef struct {{ int id; float4 position; float mass; }} Mixed;"
+                                  "kernel void k(float shift, float v<>, {0} a<>, out {0} b[][]) {{"
+                                  "  int2 p = instance().xy; {1} }}",
+                                  type, stores),
+                      {{{128, 128}, {0}}, {{128, 20}, {5}}, {{100, 131}, {-1}}});
+  CHECK(taken.contains(path));
+}
+
+TEST_CASE("A transpose may hold its stores back") {
+  const std::string type = GENERATE("float2", "float3");
+  const std::string stores =
+      GENERATE("if (a.x > 30.0f) b[p.x][p.y] = a;", "b[p.x][p.y] = a; b[p.x][p.y].y = a.x;",
+               "b[p.x][2 * p.y] = a; b[p.x][2 * p.y + 1] = -a;");
+  CAPTURE(stores);
+  const auto taken = check_agreement("kernel void k(" + type + " a<>, out " + type +
+                                         " b[][]) { int2 p = instance().xy; " + stores + " }",
+                                     {{{300, 300}, {}}, {{300, 140}, {}}, {{70, 131}, {}}});
+  CHECK(taken.contains(Path::ScatterTransposed));
+}
+
+TEST_CASE("Wavefronts meet at barriers") {
+  const std::string size = GENERATE("64", "160", "256");
+  const auto taken = check_agreement("Attribute[GroupSize(" + size + R"(, 1, 1)]
+    kernel void k(float4 a<>, out float4 b[][]) {
+      shared float4 s[256];
+      int own = instanceInGroup().x;
+      float4 total = a;
+      for (int distance = 1; distance < 200; distance *= 3) {
+        s[own] = total;
+        syncGroup();
+        if (own >= distance)
+          total += s[own - distance];
+        syncGroup();
+      }
+      b[instance().y][instance().x] = total + s[255 - own];
+    })",
+                                     {{{256, 5}, {}}, {{75, 9}, {}}});
+  CHECK(taken.contains(Path::Suspension) == (size != "64"));
+}
+
+TEST_CASE("Fused passes of a reduction keep the hardware's order") {
+  const std::string type = GENERATE("float", "float3");
+  const auto taken = check_agreement(
+      "reduce void k(" + type + " a<>, reduce " + type + " r<>) { r = r * 0.75f - a; }",
+      {{{256, 256}, {}}, {{8 * 3 * 37}, {}}, {{60, 18}, {}, {5, 3}}, {{4, 6, 4}, {}}});
+  CHECK(taken.contains(Path::FusedPasses));
+}
+
+} // namespace
+} // namespace brooksim

@@ -1,0 +1,1 @@
+brooksim_test(formats SOURCES npy_test.cpp)
