@@ -16,7 +16,8 @@ struct Surroundings {
   std::optional<Sink> sink;
   Ir::Body barrier = [] {};
   IrBlock bailout =
-      nullptr; ///< Where a speculative gang goes if a check fails; null for any other.
+      nullptr;              ///< Where a speculative gang goes if a check fails; null for any other.
+  bool is_interior = false; ///< See Specialization::interior_loads.
 };
 
 void emit_body(const Gang& gang, const core::Kernel& kernel, const core::Variations& variations,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "sim/ir/op.h"
+#include "sim/ir/core.h"
 
 #include <compare>
 
@@ -22,12 +22,19 @@ struct Specialization {
   bool contained = true;  ///< The domain lies inside every Input and Output.
   bool along_rows = true; ///< No gang passes from one row to the next. Only a wavefront might.
   bool streaming = false; ///< Whole gangs are aligned in the Outputs, and go past the caches.
-  bool prefetching =
-      false; ///< Loads from contained Inputs ask for what BufferView::lookahead says.
+  /// Loads from contained Inputs, and a loop's unclamped ones, ask for what BufferView::lookahead
+  /// says.
+  bool prefetching = false;
   /// A gang speculates that, in loops, its gathers' indices are whole and need no clamping. If one
   /// is not, it bails out and starts again in general code. The kernel has no Scatter and no
   /// groups.
   bool speculative = false;
+  /// As in core::Interior. Gangs inside Tile::interior run code in which these check nothing.
+  std::vector<core::Value> interior_loads;
+  bool has_edge = false; ///< There are gangs outside it too.
+  /// A gather with no pattern is Gang::load_each(), where that is the fastest. It is much more
+  /// code.
+  bool unrolls_gathers = false;
   Scattering scattering = Scattering::Direct;
   /// The kernel is so long that compiling it costs more than a few slower instructions would.
   bool is_long = false;
@@ -60,6 +67,7 @@ struct Tile {
   const core::Bits* constants;
   /// Without groups, the instances to run, all in one plane. With them, the launch's domain.
   Box box;
+  Box interior;
   /// Instances that run together; less than the gang's size leaves the other lanes idle.
   std::uint32_t gang_size;
   std::uint32_t first_group, groups;

@@ -40,6 +40,11 @@ bool has_barrier(const Kernel& kernel) {
   return found;
 }
 
+/// A Box, as generated code sees it.
+struct IrBox {
+  std::array<Ref, 3> origin, extent;
+};
+
 /// A function whose first parameter is the Tile, while it is being written.
 class Function {
 public:
@@ -65,8 +70,10 @@ public:
     return {at(0), at(1), at(2)};
   }
 
-  std::array<Ref, 3> origin() const { return triple(parameter(0), offsetof(Tile, box.origin)); }
-  std::array<Ref, 3> extent() const { return triple(parameter(0), offsetof(Tile, box.extent)); }
+  IrBox box(std::size_t offset) const {
+    return {triple(parameter(0), offset + offsetof(Box, origin)),
+            triple(parameter(0), offset + offsetof(Box, extent))};
+  }
 
   Ir& ir;
   const Ref value;
@@ -141,8 +148,8 @@ private:
   void rows(const Function& function) const {
     const Gang& gang = function.gang;
     Surroundings around = surroundings(function, nullptr);
-    const std::array origin = function.origin();
-    const std::array extent = function.extent();
+    const auto [origin, extent] = function.box(offsetof(Tile, box));
+    const IrBox interior = function.box(offsetof(Tile, interior));
     Ref gang_size = function.field(ir_.i32, offsetof(Tile, gang_size));
     ir_.count(extent[1], ir_.int32(1), [&](Ref row) {
       ir_.count(extent[0], gang_size, [&](Ref column) {
@@ -153,18 +160,48 @@ private:
         if (around.sink)
           around.sink->first_instance =
               ir_.add(ir_.multiply(wide(row), wide(extent[0])), wide(column));
-        IrBlock done = ir_.new_block();
-        if (specialization_.speculative) {
-          around.bailout = ir_.new_block();
+        if (specialization_.speculative || !specialization_.interior_loads.empty())
+          fast_or_general(gang, around, interior);
+        else
           emit_body(gang, kernel_, variations_, specialization_, around);
-          ir_.jump(done);
-          ir_.enter(std::exchange(around.bailout, nullptr));
-          gang.count(Path::SpeculationFailed);
-        }
-        emit_body(gang, kernel_, variations_, specialization_, around);
-        ir_.continue_in(done);
       });
     });
+  }
+
+  /// Emits the body twice: for an interior gang whose speculation holds, and for any other.
+  void fast_or_general(const Gang& gang, const Surroundings& around, const IrBox& interior) const {
+    IrBlock general = ir_.new_block(), done = ir_.new_block();
+    const auto way_to_general = [&](Path path) {
+      IrBlock way = ir_.new_block(), here = LLVMGetInsertBlock(ir_.builder());
+      ir_.enter(way);
+      gang.count(path);
+      ir_.jump(general);
+      ir_.enter(here);
+      return way;
+    };
+    if (specialization_.has_edge)
+      ir_.proceed_if(lies_in(interior, around), way_to_general(Path::EdgeGang), Odds::Likely);
+
+    Surroundings fast = around;
+    fast.is_interior = !specialization_.interior_loads.empty();
+    if (specialization_.speculative)
+      fast.bailout = way_to_general(Path::SpeculationFailed);
+    emit_body(gang, kernel_, variations_, specialization_, fast);
+    ir_.jump(done);
+    ir_.enter(general);
+    emit_body(gang, kernel_, variations_, specialization_, around);
+    ir_.continue_in(done);
+  }
+
+  Ref lies_in(const IrBox& box, const Surroundings& around) const {
+    const auto holds = [&](unsigned axis, Ref position) {
+      return ir_.compare(LLVMIntULT, ir_.subtract(position, box.origin[axis]), box.extent[axis]);
+    };
+    const auto& [x, y, z] = around.position;
+    Ref first = x.progression->first;
+    Ref last = ir_.add(first, ir_.subtract(around.count, ir_.int32(1)));
+    return ir_.both(ir_.both(holds(2, z.lanes[0]), holds(1, y.lanes[0])),
+                    ir_.both(holds(0, first), holds(0, last)));
   }
 
   void wavefront(const Function& function, Surroundings around, Ref group, Ref number) const {
@@ -183,7 +220,7 @@ private:
     const auto divided = [&](Op op, const Lanes& a, Ref b) {
       return gang.map([&](Ref x, Ref y) { return emit_operation(gang, op, x, y, y); }, a, Lanes{b});
     };
-    const std::array extent = function.extent();
+    const std::array extent = function.box(offsetof(Tile, box)).extent;
     const Lanes instance = specialization_.along_rows ? Lanes{first} : gang.counting_from(first);
     const Lanes x = divided(Op::RemainderUnsigned, instance, extent[0]);
     const Lanes row = divided(Op::DivideUnsigned, instance, extent[0]);
@@ -193,14 +230,29 @@ private:
     emit_body(gang, kernel_, variations_, specialization_, around);
   }
 
+  /// Zeroes the Shared memories. A call of memset for each group was measured at a sixth of a scan.
+  void clear(const Gang& gang, Ref shared) const {
+    Ref zeros = LLVMConstNull(gang.vector_of(ir_.i32));
+    const std::size_t step = sizeof(std::uint32_t) * gang.lanes();
+    for (const MemoryInfo& memory : kernel_.memories) {
+      if (memory.access != Access::Shared)
+        continue;
+      const std::size_t used = memory.shared_length * size_of(memory.format.scalar);
+      ir_.count(ir_.int32(used), ir_.int32(step), [&](Ref offset) {
+        for (unsigned c = 0; c < memory.format.width; ++c)
+          ir_.store(zeros, ir_.advance(ir_.advance(shared, offset), c * plane_size(memory)));
+      });
+      shared = ir_.advance(shared, memory.format.width * plane_size(memory));
+    }
+  }
+
   void for_each_group(const Function& entry, Ref shared,
                       const std::function<void(Ref)>& body) const {
     Ref first = entry.field(ir_.i32, offsetof(Tile, first_group));
     Ref groups = entry.field(ir_.i32, offsetof(Tile, groups));
     ir_.when(ir_.compare(LLVMIntNE, groups, ir_.int32(0)), Odds::Likely, [&] {
       ir_.count(groups, ir_.int32(1), [&](Ref offset) {
-        LLVMBuildMemSet(ir_.builder(), shared, LLVMConstNull(ir_.i8),
-                        ir_.int64(shared_size(kernel_)), cache_line);
+        clear(entry.gang, shared);
         body(ir_.add(first, offset));
       });
     });

@@ -3,6 +3,7 @@
 #include "sim/jit/calling.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace brooksim::jit {
 namespace {
@@ -25,8 +26,12 @@ Ref pick_lanes(const Ir& ir, const Refs& sources, const Pick& pick) {
 
 /// From n vectors of packed elements to one vector for each of their n components. An even n is
 /// halved by parting the even scalars from the odd, which takes n log n shuffles and not n squared.
-Refs unpack(const Ir& ir, const Refs& packed) {
+///
+/// Then no scalar leaves its `block` of lanes: the first blocks of all the vectors hold the first
+/// elements, and so on. For an odd n, a block is a whole vector.
+Refs unpack(const Ir& ir, const Refs& packed, unsigned block) {
   const std::size_t width = packed.size();
+  const unsigned lanes = lanes_of(packed[0]);
   Refs components(width);
   if (width % 2 != 0) {
     for (unsigned c = 0; c < width; ++c)
@@ -36,9 +41,11 @@ Refs unpack(const Ir& ir, const Refs& packed) {
   for (unsigned odd = 0; odd < 2; ++odd) {
     Refs half;
     for (std::size_t v = 0; v < width; v += 2)
-      half.push_back(
-          pick_lanes(ir, {packed[v], packed[v + 1]}, [&](unsigned i) { return 2 * i + odd; }));
-    half = unpack(ir, half);
+      half.push_back(pick_lanes(ir, {packed[v], packed[v + 1]}, [&](unsigned i) {
+        const unsigned scalar = 2 * (i % block) + odd;
+        return scalar / block * lanes + i / block * block + scalar % block;
+      }));
+    half = unpack(ir, half, block);
     for (std::size_t c = 0; c < half.size(); ++c)
       components[2 * c + odd] = half[c];
   }
@@ -46,7 +53,7 @@ Refs unpack(const Ir& ir, const Refs& packed) {
 }
 
 /// The reverse of unpack().
-Refs pack(const Ir& ir, const Refs& components) {
+Refs pack(const Ir& ir, const Refs& components, unsigned block) {
   const std::size_t width = components.size();
   const unsigned lanes = lanes_of(components[0]);
   Refs packed;
@@ -60,13 +67,19 @@ Refs pack(const Ir& ir, const Refs& components) {
   Refs evens, odds;
   for (std::size_t c = 0; c < width; ++c)
     (c % 2 == 0 ? evens : odds).push_back(components[c]);
-  evens = pack(ir, evens);
-  odds = pack(ir, odds);
+  evens = pack(ir, evens, block);
+  odds = pack(ir, odds, block);
   for (std::size_t v = 0; v < width; ++v)
     packed.push_back(pick_lanes(ir, {evens[v / 2], odds[v / 2]}, [&](unsigned i) {
-      return i % 2 * lanes + (v % 2 * lanes + i) / 2;
+      return i % 2 * lanes + i / block * block + (v % 2 * block + i % block) / 2;
     }));
   return packed;
+}
+
+/// AVX2 shuffles cheaply only within each half of a register, but can load the halves apart.
+bool packs_in_halves(const Gang& gang, IrType scalar, std::size_t width) {
+  return gang.target.vectors == VectorSet::Avx2 && bytes_of(scalar) == 4 && width > 1 &&
+         std::has_single_bit(width);
 }
 
 Ref word_of(const Ir& ir, Ref mask) {
@@ -82,7 +95,23 @@ Ref folded(const Gang& gang, LLVMOpcode op, const Lanes& parts) {
   return result;
 }
 
+/// As for a uchar4. Shifts part and join the components of such an element faster than shuffles.
+bool fits_a_word(IrType scalar, std::size_t width) {
+  const std::size_t size = width * bytes_of(scalar);
+  return width > 1 && (size == 2 || size == 4);
+}
+
 } // namespace
+
+std::vector<Lanes> Gang::split_words(const Lanes& words, IrType scalar, unsigned width) const {
+  std::vector<Lanes> components(width);
+  for (unsigned c = 0; c < width; ++c)
+    for (Ref word : words)
+      components[c].push_back(LLVMBuildTruncOrBitCast(
+          ir.builder(), ir.binary(LLVMLShr, word, like(word, 8 * c * bytes_of(scalar))),
+          vector_of(scalar), ""));
+  return components;
+}
 
 void Gang::count(Path path) const {
   if (!paths)
@@ -171,14 +200,47 @@ Ref Gang::bits(const Lanes& mask) const {
 }
 
 std::vector<Lanes> Gang::load_packed(Ref address, IrType scalar, unsigned width) const {
-  const std::size_t vector_bytes = lanes() * bytes_of(scalar);
+  if (fits_a_word(scalar, width))
+    return split_words(load_packed(address, ir.integer(8 * width * bytes_of(scalar)), 1)[0], scalar,
+                       width);
+  const unsigned blocks = packs_in_halves(*this, scalar, width) ? 2 : 1;
+  const unsigned block = lanes() / blocks;
   std::vector<Lanes> components(width);
   for (unsigned part = 0; part < vectors; ++part) {
     Refs packed;
-    for (unsigned v = 0; v < width; ++v)
-      packed.push_back(
-          ir.load(vector_of(scalar), ir.advance(address, (part * width + v) * vector_bytes)));
-    const Refs unpacked = unpack(ir, packed);
+    for (unsigned v = 0; v < width; ++v) {
+      Refs pieces;
+      for (unsigned b = part * blocks; b < (part + 1) * blocks; ++b)
+        pieces.push_back(ir.load(LLVMVectorType(scalar, block),
+                                 ir.advance(address, (b * width + v) * block * bytes_of(scalar))));
+      packed.push_back(ir.concatenate(pieces));
+    }
+    const Refs unpacked = unpack(ir, packed, block);
+    for (unsigned c = 0; c < width; ++c)
+      components[c].push_back(unpacked[c]);
+  }
+  return components;
+}
+
+std::vector<Lanes> Gang::load_each(Ref address, Ref cells, std::size_t spacing, IrType scalar,
+                                   unsigned width) const {
+  count(Path::UnrolledGather);
+  const unsigned block = 16 / bytes_of(scalar), to_a_block = block / width;
+  std::vector<Lanes> components(width);
+  for (unsigned part = 0; part < vectors; ++part) {
+    Refs packed;
+    for (unsigned v = 0; v < width; ++v) {
+      Refs elements;
+      for (unsigned i = 0; i < lanes() / width; ++i) {
+        const unsigned lane = i / to_a_block * block + v * to_a_block + i % to_a_block;
+        Ref cell = ir.load(ir.i32, ir.advance(cells, 4 * (part * lanes() + lane)));
+        LLVMSetVolatile(cell, true); // Taking it from the vector would be slower.
+        elements.push_back(
+            ir.load(LLVMVectorType(scalar, width), ir.advance(address, cell, spacing)));
+      }
+      packed.push_back(ir.concatenate(elements));
+    }
+    const Refs unpacked = unpack(ir, packed, block);
     for (unsigned c = 0; c < width; ++c)
       components[c].push_back(unpacked[c]);
   }
@@ -186,15 +248,33 @@ std::vector<Lanes> Gang::load_packed(Ref address, IrType scalar, unsigned width)
 }
 
 void Gang::store_packed(Ref address, const std::vector<Lanes>& components, bool streaming) const {
-  const std::size_t vector_bytes = lanes() * bytes_of(scalar_of(components[0][0]));
-  std::size_t offset = 0;
+  IrType scalar = scalar_of(components[0][0]);
+  const std::size_t vector_bytes = lanes() * bytes_of(scalar), width = components.size();
+  if (fits_a_word(scalar, width)) {
+    IrType word = ir.integer(8 * width * bytes_of(scalar));
+    const auto append = [&](Ref high, Ref low) {
+      return ir.either(ir.binary(LLVMShl, high, like(high, 8 * bytes_of(scalar))),
+                       ir.cast(LLVMZExt, low, word));
+    };
+    Lanes words{LLVMConstNull(word)};
+    for (std::size_t c = width; c-- > 0;)
+      words = map(append, words, components[c]);
+    return store_packed(address, {words}, streaming);
+  }
+  const unsigned block = packs_in_halves(*this, scalar, width) ? lanes() / 2 : lanes();
   for (unsigned part = 0; part < vectors; ++part) {
     Refs unpacked;
     for (const Lanes& component : components)
       unpacked.push_back(spread(component)[part]);
-    for (Ref vector : pack(ir, unpacked)) {
-      Ref store = ir.store(vector, ir.advance(address, offset));
-      offset += vector_bytes;
+    const Refs packed = pack(ir, unpacked, block);
+    for (std::size_t v = 0; v < width; ++v) {
+      Ref vector =
+          block == lanes()
+              ? packed[v]
+              : pick_lanes(ir, {packed[2 * v % width], packed[2 * v % width + 1]}, [&](unsigned i) {
+                  return i / block * lanes() + 2 * v / width * block + i % block;
+                });
+      Ref store = ir.store(vector, ir.advance(address, (part * width + v) * vector_bytes));
       if (streaming) {
         LLVMSetAlignment(store, std::min(vector_bytes, cache_line));
         ir.annotate(store, "nontemporal", {ir.int32(1)});

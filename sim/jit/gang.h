@@ -65,9 +65,16 @@ struct Gang {
   /// A 64-bit word with a bit for each lane.
   Ref bits(const Lanes& mask) const;
 
+  /// The components of the elements that are in the low bytes of `words`.
+  std::vector<Lanes> split_words(const Lanes& words, IrType scalar, unsigned width) const;
   /// Reads a gang's worth of packed elements, each of `width` scalars. Returns each component.
   std::vector<Lanes> load_packed(Ref address, IrType scalar, unsigned width) const;
-  /// The reverse. With `streaming`, the address is aligned and the data bypass the caches.
+  /// The same for elements that lie apart, by a load for each lane. `cells` is the address of their
+  /// numbers, which count in steps of `spacing` bytes. An element has 4, 8 or 16 bytes.
+  std::vector<Lanes> load_each(Ref address, Ref cells, std::size_t spacing, IrType scalar,
+                               unsigned width) const;
+  /// The reverse of load_packed(). With `streaming`, the address is aligned and the data bypass the
+  /// caches.
   void store_packed(Ref address, const std::vector<Lanes>& components,
                     bool streaming = false) const;
 };

@@ -208,13 +208,22 @@ void Ir::proceed_if(Ref condition, IrBlock otherwise, Odds odds) const {
 
 Refs Ir::choose(Ref condition, Odds odds, const std::function<Refs()>& if_true,
                 const std::function<Refs()>& if_false) const {
-  std::array blocks{new_block(), new_block()};
-  IrBlock join = new_block();
-  branch(condition, blocks[0], blocks[1], odds);
+  const auto if_it_holds = [&](IrBlock otherwise) {
+    proceed_if(condition, otherwise, odds);
+    return if_true();
+  };
+  return attempt(if_it_holds, if_false);
+}
+
+Refs Ir::attempt(const std::function<Refs(IrBlock)>& first,
+                 const std::function<Refs()>& second) const {
+  IrBlock otherwise = new_block(), join = new_block();
+  std::array<IrBlock, 2> blocks{};
   std::array<Refs, 2> results;
   for (unsigned arm = 0; arm < 2; ++arm) {
-    enter(blocks[arm]);
-    results[arm] = arm == 0 ? if_true() : if_false();
+    if (arm == 1)
+      enter(otherwise);
+    results[arm] = arm == 0 ? first(otherwise) : second();
     blocks[arm] = LLVMGetInsertBlock(builder());
     jump(join);
   }

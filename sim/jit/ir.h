@@ -141,6 +141,9 @@ public:
   /// Runs one of two bodies, and returns what it did.
   Refs choose(Ref condition, Odds odds, const std::function<Refs()>& if_true,
               const std::function<Refs()>& if_false) const;
+  /// Runs `first`, which may give up by jumping to the block that it is given, and then `second`.
+  Refs attempt(const std::function<Refs(IrBlock)>& first,
+               const std::function<Refs()>& second) const;
   void when(Ref condition, Odds odds, const Body& if_true, const Body& if_false = [] {}) const;
   /// Runs `body` for 0, step, 2 * step, ... below `end`, and at least once.
   void count(Ref end, Ref step, const std::function<void(Ref)>& body) const;

@@ -28,6 +28,9 @@ constexpr std::chrono::milliseconds time_worth_tuning{20};
 constexpr std::ptrdiff_t max_variants_for_shapes = 4, max_variants_for_checks = 8;
 /// 5 microseconds: long beside taking a tile from a queue, and short to wait for at the end.
 constexpr std::size_t cycles_per_tile = 16'000;
+/// A large launch can afford longer ones. A filter was measured to spend a seventh of its time on
+/// starting tiles of that size.
+constexpr std::size_t large_tile_factor = 8;
 /// Of a vector of instances, times the threads. A log costs as much as several direct stores.
 constexpr std::size_t cycles_worth_logging = 256;
 /// Meant for the likes of an unrolled hash: one of 4,000 lines was measured at 1 to 2 s.
@@ -36,8 +39,14 @@ constexpr std::size_t values_of_a_long_kernel = 20'000;
 constexpr std::size_t memories_of_a_long_kernel = 64;
 constexpr std::size_t rows_ahead = 4;     ///< That a transpose prefetches. The processor does not.
 constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_columns.
+/// A loop that ranges so far reads more runs at once than the processor follows by itself. Asking
+/// for what lies `bytes_ahead` in each was measured to halve the time of a sparse product.
+constexpr std::size_t reach_worth_prefetching = std::size_t{1} << 20, bytes_ahead = 512;
 /// Streams this large will have left a server's last cache before the next kernel wants them.
 constexpr std::size_t bytes_worth_streaming = std::size_t{48} << 20;
+/// A transpose gains sooner, since nothing prefetches the lines that it writes. At 16 MB, streaming
+/// was measured to halve its time.
+constexpr std::size_t transpose_worth_streaming = std::size_t{8} << 20;
 
 constexpr std::size_t max_row_length = UINT32_MAX / 2; ///< A position is a signed Int.
 
@@ -88,23 +97,25 @@ public:
     if (traits().can_speculate && is_tuned) {
       if (!traits().loop_gathers_anywhere)
         switch_to(prepared_->variant(core::UnrollLoops{}), Path::Unrolled);
-      if (is_contained)
-        jam_rows();
     }
-    const Specialization specialization = specialize(order, is_contained);
+    if (is_tuned && is_contained)
+      jam_rows();
+    Specialization specialization = specialize(order, is_contained);
+    const Box interior = is_tuned ? tune_gathers(order, specialization) : domain_;
     count_choices(order, specialization);
     const Code& code = prepared_->code(specialization);
     const std::uint32_t gang_size = specialization.vectors * lanes_;
     const Tiling tiling = cut(order, gang_size);
     if (specialization.prefetching)
       for (BufferView& view : views_)
-        view.lookahead = rows_ahead * view.row_bytes;
+        view.lookahead = lookahead(order, view);
 
     const auto tile = [&](std::size_t number) {
       const Box box = tiling[number];
       return Tile{.views = views_.data(),
                   .constants = launch_.constants.data(),
                   .box = has_groups() ? domain_ : box,
+                  .interior = interior,
                   .gang_size = order == Order::Lanes ? 1 : gang_size,
                   .first_group = box.origin[0],
                   .groups = box.extent[0]};
@@ -118,9 +129,13 @@ public:
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = is_large() ? Clock::now() : Clock::time_point{};
     if (specialization.scattering == Scattering::ToSink) {
-      const SinkLaunch to_sink{
-          tiling.count(),  tile,         [&](const Tile& one) { Runner(code).run(one); },
-          launch_.buffers, has_groups(), resources_.options.paths};
+      const SinkLaunch to_sink{tiling.count(),
+                               tile,
+                               [&](const Tile& one) { Runner(code).run(one); },
+                               launch_.buffers,
+                               has_groups(),
+                               resources_.options.always_large ? 0 : transpose_worth_streaming,
+                               resources_.options.paths};
       if (order == Order::Transposed)
         scatter_by_lanes(to_sink, resources_.workers);
       else if (order == Order::Logged)
@@ -264,8 +279,8 @@ private:
   }
 
   std::vector<Extent> buffer_extents() const {
-    std::vector<Extent> extents(launch_.buffers.size());
-    std::ranges::transform(launch_.buffers, extents.begin(), &Buffer::extent);
+    std::vector<Extent> extents(views_.size());
+    std::ranges::transform(views_, extents.begin(), &BufferView::extent);
     return extents;
   }
 
@@ -275,6 +290,25 @@ private:
     switch_to(
         prepared_->assuming(prepared_->shape_constants.assumptions(facts), max_variants_for_shapes),
         Path::ShapeAssumed);
+  }
+
+  /// Returns the interior.
+  Box tune_gathers(Order order, Specialization& specialization) const {
+    specialization.unrolls_gathers = traits().can_unroll_gathers;
+    if (traits().row_gathers.empty())
+      return domain_;
+    const std::vector<Extent> extents = buffer_extents();
+    const core::Interior& interior = prepared_->interior({domain_, launch_.constants, extents});
+    specialization.interior_loads = interior.loads;
+    specialization.has_edge = interior.positions != domain_;
+    specialization.prefetching |= interior.reach >= reach_worth_prefetching && !cuts_columns(order);
+    return interior.positions;
+  }
+
+  std::size_t lookahead(Order order, const BufferView& view) const {
+    if (has_groups())
+      return kernel().group_size * (view.row_bytes / view.extent[0]);
+    return order == Order::Transposed ? rows_ahead * view.row_bytes : bytes_ahead;
   }
 
   /// Switches to unroll_and_jam(), if the kernel and the domain allow.
@@ -344,7 +378,8 @@ private:
                      resources_.options.always_long;
     result.streaming = is_contained && !result.is_long && !traits().scatters && !has_groups() &&
                        !is_jammed_ && should_stream();
-    result.prefetching = order == Order::Transposed;
+    // A group waits for all its inputs before it computes, so it asks for the next one's.
+    result.prefetching = order == Order::Transposed || (has_groups() && is_large());
     result.speculative = is_large() && traits().can_speculate;
     if (order == Order::Transposed || order == Order::Logged || order == Order::InTurn)
       result.scattering = Scattering::ToSink;
@@ -385,11 +420,17 @@ private:
     return instances_ / (fineness * tiles_per_thread * resources_.workers.threads());
   }
 
+  /// Whether a tile is one gang wide.
+  bool cuts_columns(Order order) const {
+    return (order == Order::Any || order == Order::Transposed) && is_large() &&
+           traits().shares_columns && domain_.extent[1] > 1;
+  }
+
   /// Of the domain, or of the groups as if they were a row.
   Tiling cut(Order order, std::uint32_t gang_size) const {
     std::size_t area = cycles_per_tile * lanes_ / (traits().cost + 1);
     if (is_large())
-      area = std::min(area, largest_shared_tile());
+      area = std::min(large_tile_factor * area, largest_shared_tile());
     else if (traits().has_loops)
       area = gang_size;
     if (order == Order::Logged)
@@ -397,8 +438,7 @@ private:
 
     if (has_groups())
       return {{{}, {launch_.groups, 1, 1}}, area / kernel().group_size, 1};
-    const bool is_free = order == Order::Any || order == Order::Transposed;
-    if (is_free && is_large() && traits().shares_columns && domain_.extent[1] > 1) {
+    if (cuts_columns(order)) {
       const std::size_t height = order == Order::Transposed ? 4 * column_height : column_height;
       return {domain_, std::min(largest_shared_tile(), height * gang_size), gang_size, gang_size};
     }

@@ -10,6 +10,7 @@
 #include "sim/jit/memory.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace brooksim::jit {
 namespace {
@@ -65,8 +66,8 @@ struct Loader {
     return result;
   }
 
-  void append_packed(Refs& result, Ref address, unsigned stride) const {
-    const std::vector<Lanes> components = gang.load_packed(address, scalar, width * stride);
+  /// Any components past a plane's are dropped.
+  void append(Refs& result, const std::vector<Lanes>& components) const {
     for (unsigned c = 0; c < width; ++c)
       result.insert(result.end(), components[c].begin(), components[c].end());
   }
@@ -79,44 +80,27 @@ struct Loader {
   Refs packed(Ref first_cell, unsigned stride) const {
     Refs result;
     for (Ref plane : surface.planes)
-      append_packed(result, ir.advance(plane, first_cell, size), stride);
+      append(result, gang.load_packed(ir.advance(plane, first_cell, size), scalar, width * stride));
     return result;
   }
 
   Refs anywhere(const Lanes& cells) const {
     if (size != 1 && size != 2 && size != 4)
       return runs_or_one_by_one(cells);
-    const std::size_t scalar_bits = 8 * size / width;
     Refs result;
-    for (Ref plane : surface.planes) {
-      const Lanes words = elements_as_words(plane, cells);
-      for (unsigned c = 0; c < width; ++c)
-        for (Ref word : words)
-          result.push_back(size == 4 && width == 1
-                               ? ir.cast(LLVMBitCast, word, scalar)
-                               : ir.cast(LLVMTrunc,
-                                         ir.binary(LLVMLShr, word, like(word, c * scalar_bits)),
-                                         scalar));
-    }
+    for (Ref plane : surface.planes)
+      append(result, gang.split_words(elements_as_words(plane, cells), scalar, width));
     return result;
   }
 
   /// Each element in the low bytes of a word.
   Lanes elements_as_words(Ref plane, const Lanes& cells) const {
-    const unsigned to_a_word = 4 / size;
-    const auto each = [&](LLVMOpcode op, const Lanes& values, int operand) {
-      return gang.map([&](Ref value) { return ir.binary(op, value, like(value, operand)); },
-                      values);
-    };
-    Ref count = ir.multiply(surface.extent[0], ir.multiply(surface.extent[1], surface.extent[2]));
-    Ref length = ir.binary(LLVMUDiv, ir.add(count, ir.int32(to_a_word - 1)), ir.int32(to_a_word));
-    // Four vectors of AVX-512 hold a table with an entry for each byte.
-    const Words words{gang, plane, length, activity.mask, size == 4 ? 2U : 4U};
-    if (size == 4)
-      return pair ? words.sharing(*pair, cells) : words.at(cells);
-    return gang.map([&](Ref word, Ref shift) { return ir.binary(LLVMLShr, word, shift); },
-                    words.at(each(LLVMUDiv, cells, to_a_word)),
-                    each(LLVMMul, each(LLVMURem, cells, to_a_word), 8 * size));
+    Ref length = ir.multiply(surface.extent[0], ir.multiply(surface.extent[1], surface.extent[2]));
+    const bool by_lanes = activity.unrolls_gathers && !gang.target.has_fast_gather;
+    const Words words{gang,          plane,
+                      length,        static_cast<unsigned>(size),
+                      activity.mask, by_lanes ? staging.cells : nullptr};
+    return pair ? words.sharing(*pair, cells) : words.at(cells);
   }
 
   /// Idle lanes count too, so each run lies inside the buffer.
@@ -142,12 +126,18 @@ struct Loader {
 
   /// Whole elements are copied side by side, which beats a gather for each component.
   Refs one_by_one(const Lanes& cells) const {
-    gang.count(Path::LoadByLanes);
     gang.store_packed(staging.cells, {cells});
+    Refs result;
+    if (activity.unrolls_gathers && size_of(surface.format.scalar) >= 4 &&
+        size <= max_element_size) {
+      for (Ref plane : surface.planes) // A float3 is read with the next word, at worst of slack.
+        append(result, gang.load_each(plane, staging.cells, size, scalar, std::bit_ceil(width)));
+      return result;
+    }
+    gang.count(Path::LoadByLanes);
     // A vector that was stored in pieces could not be loaded until they had all reached the cache.
     const bool fills_vectors = size == 8 || size == 16;
     const unsigned batch = fills_vectors ? std::max<unsigned>(4, 4 * gang.lanes() / size) : 4;
-    Refs result;
     for (Ref plane : surface.planes) {
       ir.count(activity.count, ir.int32(batch), [&](Ref first) {
         Ref to = ir.advance(staging.elements, first, size);
@@ -163,19 +153,20 @@ struct Loader {
         if (fills_vectors)
           ir.store(ir.concatenate(elements), to);
       });
-      append_packed(result, staging.elements, 1);
+      append(result, gang.load_packed(staging.elements, scalar, width));
     }
     return result;
   }
 
   /// The lanes that must lie inside the row for a strided load to stay within the buffer's slack.
   Ref lanes_to_check(int stride) const {
-    return stride * size * gang.size() <= HostBuffer::slack ? activity.count
-                                                            : ir.int32(gang.size());
+    return fits_slack(stride) ? activity.count : ir.int32(gang.size());
   }
+  bool fits_slack(int stride) const { return stride * size * gang.size() <= HostBuffer::slack; }
 
-  /// `stride` is that of x, and the other coordinates are uniform.
-  Refs speculatively(const Coordinates& coordinates, int stride) const {
+  /// `stride` is that of x, and the other coordinates are uniform. Unless it has been proved that
+  /// nothing needs clamping, the gang bails out if something does.
+  Refs unclamped(const Coordinates& coordinates, int stride, bool is_proved) const {
     std::vector<Lanes> indices;
     for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
       const auto& [index, real] = coordinates[axis];
@@ -185,14 +176,19 @@ struct Loader {
       }
       const Progression whole =
           index.progression ? *index.progression : progression_of(gang, index);
-      ir.proceed_if(whole.stride == 0 ? ir.both(whole.holds, ir.compare(LLVMIntULT, whole.first,
-                                                                        surface.extent[axis]))
-                                      : stays_in_row(gang, surface, whole, lanes_to_check(stride)),
-                    activity.bailout, Odds::Likely);
+      if (!is_proved)
+        ir.proceed_if(
+            whole.stride == 0
+                ? ir.both(whole.holds, ir.compare(LLVMIntULT, whole.first, surface.extent[axis]))
+                : stays_in_row(gang, surface, whole, lanes_to_check(stride)),
+            activity.bailout, Odds::Likely);
       indices.push_back({whole.first});
     }
-    gang.count(Path::SpeculativeLoad);
+    gang.count(is_proved ? Path::InteriorLoad : Path::SpeculativeLoad);
     Ref cell = cell_at(gang, surface, indices)[0];
+    if (stride == 1 && activity.prefetches)
+      emit_prefetch(gang, surface.format,
+                    ir.advance(ir.advance(surface.planes[0], cell, size), surface.lookahead));
     return stride == 0 ? single(cell) : strided(cell, stride);
   }
 
@@ -203,27 +199,36 @@ struct Loader {
       const auto& [lanes, progression] = coordinate.index;
       return (is_strided || is_uniform(lanes)) && !(progression && LLVMIsNull(progression->holds));
     };
-    if (activity.bailout && std::ranges::all_of(coordinates, can_speculate))
-      return speculatively(coordinates, stride);
+    const bool is_proved = activity.is_interior && fits_slack(stride);
+    if ((is_proved || activity.bailout) && std::ranges::all_of(coordinates, can_speculate))
+      return unclamped(coordinates, stride, is_proved);
 
-    std::vector<Lanes> indices(coordinates.size());
+    std::vector<Lanes> indices{{ir.int32(0)}};
     for (std::size_t axis = 1; axis < coordinates.size(); ++axis)
-      indices[axis] = clamped(gang, coordinates[axis], surface.extent[axis]);
-    const auto cells_with = [&](const Lanes& x) {
-      indices[0] = x;
-      return cell_at(gang, surface, indices);
-    };
-    const auto in_general = [&] {
-      const Lanes cells = cells_with(clamped(gang, coordinates[0], surface.extent[0]));
-      return is_uniform(cells) ? single(cells[0]) : anywhere(cells);
-    };
+      indices.push_back(clamped(gang, coordinates[axis], surface.extent[axis]));
+    if (!std::ranges::all_of(indices, is_uniform)) {
+      indices[0] = clamped(gang, coordinates[0], surface.extent[0]);
+      return anywhere(cell_at(gang, surface, indices));
+    }
 
+    // Within one row, the tests for a pattern need only x, and jammed rows can share them.
+    Surface row = surface;
+    row.extent = {surface.extent[0], ir.int32(1), ir.int32(1)};
+    for (Ref& plane : row.planes)
+      plane = ir.advance(plane, cell_at(gang, surface, indices)[0], size);
+    Activity seldom = activity;
+    seldom.unrolls_gathers = false;
+    const Loader in_row{gang, row, is_strided ? seldom : activity, staging, pair};
+    const auto in_general = [&] {
+      const Lanes x = clamped(gang, coordinates[0], surface.extent[0]);
+      return is_uniform(x) ? in_row.single(x[0]) : in_row.anywhere(x);
+    };
     if (!is_strided)
       return in_general();
     const Progression& x = *coordinates[0].index.progression;
     return ir.choose(
         stays_in_row(gang, surface, x, lanes_to_check(stride)), Odds::Likely,
-        [&] { return strided(cells_with({x.first})[0], stride); }, in_general);
+        [&] { return in_row.strided(x.first, stride); }, in_general);
   }
 };
 

@@ -32,6 +32,8 @@ struct Activity {
   Lanes mask;
   Ref count;                 ///< Those from here on never are.
   IrBlock bailout = nullptr; ///< If set, a load may go there rather than clamp or gather.
+  bool is_interior = false;  ///< A load's indices are known to be whole, and inside its surface.
+  bool unrolls_gathers = false, prefetches = false; ///< See Specialization.
 };
 
 /// Room on the stack through which a gang's elements pass when they must be moved one by one.

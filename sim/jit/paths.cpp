@@ -21,13 +21,17 @@ std::string_view name(Path path) {
   case Path::ScatterInTurn: return "scatter a group at a time";
   case Path::FusedPasses: return "reduction passes fused";
   case Path::LogOverflowed: return "scatter log overflowed";
+  case Path::StreamedRuns: return "runs of a transpose stored past the caches";
   case Path::UniformLoad: return "uniform load";
   case Path::StridedLoad: return "strided load";
   case Path::WindowLoad: return "load by permuting a window";
   case Path::ConsecutiveLoad: return "load of cells that turn out consecutive";
   case Path::PairedLoad: return "load shared with its neighbour";
   case Path::HardwareGather: return "gather instruction";
+  case Path::UnrolledGather: return "gather by a load for each lane, unrolled";
   case Path::LoadByLanes: return "load a lane at a time";
+  case Path::InteriorLoad: return "load proved to need no clamp";
+  case Path::EdgeGang: return "gang outside the interior";
   case Path::SpeculativeLoad: return "speculative load";
   case Path::SpeculationFailed: return "speculation failed";
   case Path::Prefetch: return "prefetch";

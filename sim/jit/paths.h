@@ -29,8 +29,9 @@ enum class Path {
   ScatterLogged,
   ScatterInTurn,
   FusedPasses,
-  // Taken once a tile.
+  // Taken in a tile, outside generated code.
   LogOverflowed,
+  StreamedRuns,
   // Taken by a gang, in generated code.
   UniformLoad,
   StridedLoad,
@@ -38,7 +39,10 @@ enum class Path {
   ConsecutiveLoad,
   PairedLoad,
   HardwareGather,
+  UnrolledGather,
   LoadByLanes,
+  InteriorLoad,
+  EdgeGang,
   SpeculativeLoad,
   SpeculationFailed,
   Prefetch,

@@ -5,6 +5,11 @@
 #include <algorithm>
 
 namespace brooksim::jit {
+namespace {
+
+constexpr std::size_t max_interiors = 4; ///< A guess: each costs a compilation or two.
+
+} // namespace
 
 PreparedKernel::PreparedKernel(core::Kernel kernel, Compiler& compiler)
     : kernel(std::move(kernel)), traits(find_traits(this->kernel, compiler.target)),
@@ -42,6 +47,23 @@ PreparedKernel* PreparedKernel::assuming(std::vector<core::Assumption> assumptio
     return std::holds_alternative<core::AssumeValues>(entry.first);
   });
   return made < max_variants || variants_.contains(wanted) ? variant(wanted) : nullptr;
+}
+
+const core::Interior& PreparedKernel::interior(const core::LaunchFacts& launch) {
+  if (latest_ && latest_->positions == launch.positions &&
+      std::ranges::equal(latest_->constants, launch.constants) &&
+      std::ranges::equal(latest_->extents, launch.extents))
+    return latest_->interior;
+  core::Interior found = find_interior(kernel, traits.row_gathers, launch);
+  if (interior_loads_.size() < max_interiors)
+    interior_loads_.insert(found.loads);
+  if (!interior_loads_.contains(found.loads))
+    found = {launch.positions};
+  latest_ = {launch.positions,
+             {launch.constants.begin(), launch.constants.end()},
+             {launch.extents.begin(), launch.extents.end()},
+             std::move(found)};
+  return latest_->interior;
 }
 
 BufferView view_of(const Buffer& buffer) {

@@ -1,6 +1,7 @@
 // A kernel made ready for the fast engine, and what the engine has to run it with.
 #pragma once
 
+#include "sim/ir/analysis/interior.h"
 #include "sim/ir/analysis/shape_constants.h"
 #include "sim/ir/pipeline.h"
 #include "sim/jit/compiler.h"
@@ -9,6 +10,7 @@
 #include "sim/jit/workers.h"
 
 #include <chrono>
+#include <set>
 
 namespace brooksim::jit {
 
@@ -45,13 +47,26 @@ public:
   /// new and the kernel has `max_variants` such already.
   PreparedKernel* assuming(std::vector<core::Assumption> assumptions, std::ptrdiff_t max_variants);
 
+  /// That of a launch. It has no loads if they would be a new set, and the kernel has met too many.
+  const core::Interior& interior(const core::LaunchFacts& launch);
+
   const core::Kernel kernel;
   const Traits traits;
   const core::ShapeConstants shape_constants{kernel};
   std::chrono::steady_clock::duration busy{}; ///< In large launches so far.
 
 private:
+  /// The latest answer of interior(), which the next launch is likely to want again.
+  struct LatestInterior {
+    Box positions;
+    std::vector<core::Bits> constants;
+    std::vector<Extent> extents;
+    core::Interior interior;
+  };
+
   Compiler& compiler_;
+  std::optional<LatestInterior> latest_;
+  std::set<std::vector<core::Value>> interior_loads_;
   std::map<Specialization, Code> codes_;
   std::map<core::Transformation, std::unique_ptr<PreparedKernel>> variants_;
 };

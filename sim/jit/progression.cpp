@@ -23,6 +23,16 @@ Ref conjunction(const Ir& ir, Ref a, Ref b) {
                                                 : ir.both(a, b);
 }
 
+/// Makes (y + 1) - 2 into y + -1, so that LLVM sees where jammed rows load the same cells.
+Ref reassociated(const Ir& ir, LLVMOpcode how, Ref a, Ref b) {
+  if ((how != LLVMAdd && how != LLVMSub) || !LLVMIsAConstantInt(b))
+    return ir.binary(how, a, b);
+  const bool is_offset = LLVMIsABinaryOperator(a) && LLVMGetInstructionOpcode(a) == LLVMAdd &&
+                         LLVMIsAConstantInt(LLVMGetOperand(a, 1));
+  return is_offset ? ir.add(LLVMGetOperand(a, 0), ir.binary(how, LLVMGetOperand(a, 1), b))
+                   : ir.add(a, ir.binary(how, ir.int32(0), b));
+}
+
 /// Adds the condition that every lane lies in [lowest, 2^24].
 Progression bounded(const Gang& gang, Progression progression, int lowest) {
   const Ir& ir = gang.ir;
@@ -64,7 +74,7 @@ Progression emit_progression(const Gang& gang, Op op, int stride, const Operand&
     Progression result{left.first, stride, conjunction(ir, left.holds, right.holds)};
     if (how == LLVMAdd && right.stride == 0 && LLVMIsNull(right.first))
       return result; // as for the still components in `index += step`
-    result.first = ir.binary(how, left.first, right.first);
+    result.first = reassociated(ir, how, left.first, right.first);
     if (scalar_of(a.lanes[0]) != ir.f32)
       return result;
     if (how == LLVMMul && stride == 0) {

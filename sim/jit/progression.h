@@ -20,8 +20,8 @@ struct Progression {
 /// A value of the kernel, as it has been emitted.
 struct Operand {
   Lanes lanes;
-  /// For one that is strided. In a speculative gang, also for a uniform one that was worked out in
-  /// floats and is likely to be whole: then the floats are not needed at all.
+  /// For one that is strided. In a speculative or interior gang, also for a uniform one that was
+  /// worked out in floats and is likely to be whole: then the floats are not needed at all.
   std::optional<Progression> progression;
 };
 

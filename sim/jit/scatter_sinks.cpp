@@ -4,6 +4,7 @@
 #include "sim/jit/scatter_sinks.h"
 
 #include "sim/jit/prepared_kernel.h"
+#include "sim/jit/streaming.h"
 
 #include <algorithm>
 #include <bit>
@@ -136,7 +137,9 @@ struct ImmediateSink {
 /// The stores to one memory that are held back.
 class HeldStores {
 public:
-  explicit HeldStores(const Buffer& target) : destination_(target) {}
+  HeldStores(const Buffer& target, const SinkLaunch& launch)
+      : destination_(target), paths_(launch.paths),
+        may_stream_(target.size_in_bytes() >= launch.bytes_worth_streaming) {}
 
   void take(const GangStore& store) {
     if (store.components + 1 != 1U << destination_.format.width) {
@@ -144,27 +147,34 @@ public:
       return destination_.for_each_record(store,
                                           [&](const Record& part) { destination_.commit(part); });
     }
-    const std::size_t count = std::bit_width(store.lanes);
+    const std::size_t count = round_up(std::bit_width(store.lanes), batch);
     Held& held = held_[count_++];
     held.lanes = store.lanes;
     std::copy_n(store.cells, count, held.cells.begin());
     std::copy_n(store.elements, count * destination_.size, held.elements.begin());
     lanes_ = std::max(lanes_, count);
+    are_runs_ = count_ == 1 ? may_stream_ : are_runs_ && continues(held_[count_ - 2], store);
     if (count_ == held_.size())
       flush();
   }
 
   void flush() {
     if (destination_.size == 4)
-      commit_all(std::integral_constant<std::size_t, 4>());
+      commit_all<std::uint32_t>();
+    else if (destination_.size == 8)
+      commit_all<std::uint64_t>();
+    else if (destination_.size == 16)
+      commit_all<Block16>();
     else
-      commit_all(destination_.size);
+      commit_singly(destination_.size);
     count_ = lanes_ = 0;
   }
 
 private:
   /// Estimates: a lane then fills four cache lines with floats, and a prefetch has time to arrive.
   static constexpr std::size_t gangs_held = 64, lanes_ahead = 3;
+  /// Of lanes that are compared at once. Every gang is a multiple of it.
+  static constexpr std::size_t batch = 4;
 
   struct Held {
     std::uint64_t lanes;
@@ -172,7 +182,49 @@ private:
     std::array<std::byte, max_gang_size * max_element_size> elements;
   };
 
-  void commit_all(auto size) const {
+  /// Whether the same lanes store, each to the cell after its last one.
+  static bool continues(const Held& last, const GangStore& store) {
+    std::array<std::uint32_t, batch> differences{};
+    for (std::size_t lane = 0, end = std::bit_width(store.lanes); lane < end; lane += batch)
+      for (std::size_t i = 0; i < batch; ++i)
+        differences[i] |= store.cells[lane + i] ^ (last.cells[lane + i] + 1);
+    return store.lanes == last.lanes && differences == decltype(differences){};
+  }
+
+  template <class Element>
+  void commit_all() const {
+    if (!are_runs_ || count_ * sizeof(Element) < cache_line)
+      return commit_singly(std::integral_constant<std::size_t, sizeof(Element)>());
+    for (std::uint64_t lanes = held_[0].lanes; lanes != 0; lanes &= lanes - 1)
+      stream_run<Element>(std::countr_zero(lanes));
+  }
+
+  /// The cache lines that a lane fills go past the caches.
+  template <class Element>
+  void stream_run(std::size_t lane) const {
+    count(paths_, Path::StreamedRuns);
+    constexpr std::size_t size = sizeof(Element), to_a_line = cache_line / size;
+    const std::size_t first_cell = held_[0].cells[lane];
+    std::byte* const run = destination_.data + first_cell * size;
+    const auto copy = [&](void* to, std::size_t gang) {
+      std::memcpy(to, &held_[gang].elements[lane * size], size);
+    };
+    std::size_t gang = 0;
+    for (; (first_cell + gang) % to_a_line != 0; ++gang)
+      copy(run + gang * size, gang);
+    for (const std::size_t end = gang + (count_ - gang) / to_a_line * to_a_line; gang < end;) {
+      std::array<Element, sizeof(Block16) / size> block;
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < block.size(); ++i)
+        copy(&block[i], gang + i);
+      stream(run + gang * size, std::bit_cast<Block16>(block));
+      gang += block.size();
+    }
+    for (; gang < count_; ++gang)
+      copy(run + gang * size, gang);
+  }
+
+  void commit_singly(auto size) const {
     std::byte* const data = destination_.data;
     const std::span gangs = std::span(held_).first(count_);
     const std::size_t lanes = lanes_;
@@ -187,15 +239,18 @@ private:
   }
 
   const Destination destination_;
+  PathCounts* const paths_;
+  const bool may_stream_;
   std::vector<Held> held_ = std::vector<Held>(gangs_held);
   std::size_t count_ = 0, lanes_ = 0;
+  bool are_runs_ = false; ///< Each store that is held continues the one before.
 };
 
 struct LaneSink {
   void take(const GangStore& store) {
     std::optional<HeldStores>& stores = held[store.memory];
     if (!stores)
-      stores.emplace(*buffers[store.memory]);
+      stores.emplace(*launch.buffers[store.memory], launch);
     stores->take(store);
   }
 
@@ -205,8 +260,8 @@ struct LaneSink {
         stores->flush();
   }
 
-  std::span<Buffer* const> buffers;
-  std::vector<std::optional<HeldStores>> held{buffers.size()}; ///< By memory.
+  const SinkLaunch& launch;
+  std::vector<std::optional<HeldStores>> held{launch.buffers.size()}; ///< By memory.
 };
 
 void run_in_turn(const SinkLaunch& launch, const Destinations& destinations, std::size_t number) {
@@ -264,11 +319,12 @@ void scatter_in_turn(const SinkLaunch& launch) {
 
 void scatter_by_lanes(const SinkLaunch& launch, Workers& workers) {
   workers.share(launch.tile_count, [&](const NextJob& next_job) {
-    LaneSink sink{launch.buffers};
+    LaneSink sink{launch};
     while (const auto number = next_job()) {
       run_into(sink, launch, launch.tile(*number));
       sink.flush();
     }
+    finish_streaming();
   });
 }
 

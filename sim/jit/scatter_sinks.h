@@ -16,6 +16,7 @@ struct SinkLaunch {
   std::function<void(const Tile&)> run; ///< On any thread.
   std::span<Buffer* const> buffers;     ///< By memory. A struct is scattered to several.
   bool has_groups;
+  std::size_t bytes_worth_streaming; ///< Of the buffer that a transpose fills.
   PathCounts* paths;
 };
 

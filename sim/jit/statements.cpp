@@ -149,7 +149,7 @@ Operand Statements::apply(Value result, const Apply& apply) const {
   const Variation& variation = variations_[result];
   const bool is_whole =
       apply.op == Op::SignedToFloat || operand(0).progression || operand(1).progression;
-  if (variation.is_strided() || (is_speculative() && variation.is_uniform() && is_whole &&
+  if (variation.is_strided() || (counts_in_integers() && variation.is_uniform() && is_whole &&
                                  keeps_whole(apply.op, kernel_.kind(result))))
     value.progression =
         emit_progression(gang_, apply.op, *variation.stride, operand(0), operand(1));
@@ -163,7 +163,7 @@ void Statements::emit(const Declare& declare) {
     gang_.count(Path::VariableInMemory);
   Locals locals{Slot(gang_, kernel_.kind(declare.variable), variation.is_uniform(), in_memory)};
   locals.lanes.clear();
-  if (variation.is_strided() || (is_speculative() && variation.is_uniform() &&
+  if (variation.is_strided() || (counts_in_integers() && variation.is_uniform() &&
                                  kernel_.kind(declare.variable) == Kind::Float)) {
     locals.first = ir_.local(ir_.i32);
     locals.holds = ir_.local(ir_.i1);
@@ -219,6 +219,16 @@ Ref Statements::stream_address(Memory memory) const {
                     {x.progression->first, y.lanes[0], z.lanes[0]});
 }
 
+Activity Statements::activity_of(const Load& load) const {
+  return {mask.get(),
+          surroundings_.count,
+          loops > 0 ? surroundings_.bailout : nullptr,
+          surroundings_.is_interior &&
+              std::ranges::binary_search(specialization_.interior_loads, load.results[0]),
+          specialization_.unrolls_gathers,
+          specialization_.prefetching && loops > 0};
+}
+
 void Statements::emit(const Load& load) {
   const Surface& surface = surroundings_.surfaces[index(load.memory)];
   const bool is_stream = load.coordinates.empty() && specialization_.contained;
@@ -229,10 +239,8 @@ void Statements::emit(const Load& load) {
   const std::vector<Lanes> components =
       is_stream
           ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
-          : emit_load(
-                gang_, surface, coordinates(load.coordinates),
-                {mask.get(), surroundings_.count, loops > 0 ? surroundings_.bailout : nullptr},
-                staging_, neighbour == neighbours_.end() ? nullptr : &pairs_[neighbour->second]);
+          : emit_load(gang_, surface, coordinates(load.coordinates), activity_of(load), staging_,
+                      neighbour == neighbours_.end() ? nullptr : &pairs_[neighbour->second]);
   for (std::size_t c = 0; c < components.size(); ++c)
     values_[index(load.results[c])] = {components[c]};
 }

@@ -57,7 +57,9 @@ private:
   Operand apply(core::Value result, const core::Apply& apply) const;
   Lanes rotate(const core::Apply& left_shift) const;
   Operand read(core::Variable variable) const;
-  bool is_speculative() const { return surroundings_.bailout != nullptr; }
+  /// Whether uniform floats have progressions too. See Operand.
+  bool counts_in_integers() const { return surroundings_.bailout || surroundings_.is_interior; }
+  Activity activity_of(const core::Load& load) const;
   Coordinates coordinates(const std::vector<core::Value>& values) const;
   /// Of the gang's first element in a contained Input or Output.
   Ref stream_address(core::Memory memory) const;

@@ -1,4 +1,4 @@
-// All that differs between x86-64 and AArch64 hosts, but for one permute instruction in loads.cpp.
+// All that differs between x86-64 and AArch64 hosts, but for the permutes in words.cpp.
 
 #include "sim/jit/target.h"
 
@@ -29,6 +29,10 @@ VectorSet vectors_of(const std::string& features) {
                                                                   : VectorSet::Sse2;
 }
 
+bool has_fast_gather(VectorSet vectors) {
+  return vectors >= VectorSet::Avx2 && __builtin_cpu_is("intel") != 0;
+}
+
 std::optional<VectorSet> vectors_of_level(const std::string& cpu) {
   if (cpu == "x86-64")
     return VectorSet::Sse2;
@@ -55,11 +59,19 @@ void set_float_mode(std::uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mo
 constexpr std::uint64_t kernel_mode = 1 << 24 | 1 << 1 | 1 << 0;
 
 VectorSet vectors_of(const std::string& /*features*/) { return VectorSet::Neon; }
+bool has_fast_gather(VectorSet /*vectors*/) { return false; }
 std::optional<VectorSet> vectors_of_level(const std::string& /*cpu*/) { return std::nullopt; }
 
 #else
 #error "The fast engine needs to know how this CPU flushes denormals."
 #endif
+
+Target with_gathers(Target target) {
+  target.has_fast_gather = has_fast_gather(target.vectors);
+  if (target.vectors == VectorSet::Avx2) // Or LLVM may expand a gather, however seldom it runs.
+    target.features += target.features.empty() ? "+fast-gather" : ",+fast-gather";
+  return target;
+}
 
 } // namespace
 
@@ -67,7 +79,7 @@ Target find_target(const std::string& cpu) {
   Target host{take_message(LLVMGetHostCPUName()), take_message(LLVMGetHostCPUFeatures()), {}};
   host.vectors = vectors_of(host.features);
   if (cpu.empty())
-    return host;
+    return with_gathers(host);
   const std::optional<VectorSet> vectors = vectors_of_level(cpu);
   if (!vectors)
     throw Error(
@@ -75,7 +87,7 @@ Target find_target(const std::string& cpu) {
         "on x86-64, --cpu takes x86-64, x86-64-v2, x86-64-v3 (AVX2) or x86-64-v4 (AVX-512)");
   if (*vectors > host.vectors)
     throw Error("this machine cannot run code for '" + cpu + "'", "leave --cpu out");
-  return {cpu, "", *vectors};
+  return with_gathers({cpu, "", *vectors});
 }
 
 FlushToZero::FlushToZero() : saved_(float_mode()) { set_float_mode(kernel_mode); }

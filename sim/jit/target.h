@@ -12,6 +12,8 @@ enum class VectorSet { Sse2, Sse4, Avx2, Avx512, Neon };
 struct Target {
   std::string cpu, features; ///< In LLVM's words.
   VectorSet vectors;
+  /// Whether the gather instruction beats a load for each lane. On AMD's processors it does not.
+  bool has_fast_gather = false;
 
   /// 32-bit lanes in a vector register.
   unsigned lanes() const {

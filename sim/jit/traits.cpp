@@ -3,6 +3,7 @@
 #include "base/match.h"
 #include "sim/ir/analysis/variation.h"
 #include "sim/ir/walk.h"
+#include "sim/jit/tiling.h"
 
 #include <algorithm>
 #include <bit>
@@ -14,12 +15,19 @@ using namespace core;
 
 // The numbers in this file are estimates for a recent x86 core, not measurements.
 
-constexpr std::size_t guessed_trips = 16;  ///< Of any loop.
-constexpr std::size_t real_latency = 4;    ///< In cycles, of a float sum or product.
+constexpr std::size_t guessed_trips = 16; ///< Of any loop.
+constexpr std::size_t real_latency = 4;   ///< In cycles, of a float sum or product.
+constexpr std::size_t vector_units = 4;
 constexpr std::size_t cycles_per_word = 4; ///< To move a vector of words to or from a cache.
 
 /// More operations than this in a gang are slow to compile, and overflow the decoded-code cache.
 constexpr std::size_t max_gang_operations = 2000;
+
+constexpr std::size_t max_unrolled_gathers = 64; ///< Of a vector each, for the same reasons.
+
+/// From 3x3 on, neighbouring rows have most of their loads in common. Jamming a 5x5 filter was
+/// measured to save a third of its time, and a five-point stencil nothing.
+constexpr std::size_t taps_of_a_filter = 9;
 
 /// One, two or four.
 unsigned count_within(std::size_t limit) {
@@ -45,18 +53,26 @@ public:
     const std::size_t wanted = traits_.loop_gathers_anywhere ? 4
                                : traits_.has_loops ? target.registers() * 3 / 4 / (carried_ + 1)
                                : gathers_ || traits_.transposes ? 4
-                               : operations_ > 64               ? 2
+                               : operations_ > 64               ? 4
                                                                 : 1;
     const std::size_t affordable = max_gang_operations / (operations_ + 1);
     traits_.vectors = count_within(std::min(wanted, affordable));
     // Components overlapped for free. Where one chain sets the pace, vectors must take their place,
     // even at the price of as much code.
-    const bool is_serial = 2 * longest_chain_ > operations_;
+    const std::size_t to_fill_units = divide_up(vector_units * longest_chain_, operations_ + 1);
     traits_.vectors_if_flattened =
-        count_within((is_serial ? 4 : 1) * max_gang_operations / (operations_ + 1));
+        count_within(std::max(affordable, std::min(std::bit_ceil(to_fill_units),
+                                                   4 * max_gang_operations / (operations_ + 1))));
+    // Both of these compile the body twice.
     traits_.can_speculate &= is_pure && affordable >= 2;
-    if (is_pure && rows_share_loads_ && !branches_on_y_)
-      traits_.rows = count_within(affordable / 2);
+    if (kernel_.group_size != 0 || affordable < 1)
+      traits_.row_gathers.clear();
+    traits_.can_unroll_gathers =
+        scattered_gathers_ > 0 && scattered_gathers_ * traits_.vectors <= max_unrolled_gathers;
+    if (is_pure && !branches_on_y_)
+      traits_.rows = rows_share_loads_           ? count_within(affordable / 2)
+                     : taps_ >= taps_of_a_filter ? count_within(affordable)
+                                                 : 1;
     return traits_;
   }
 
@@ -79,6 +95,8 @@ private:
           },
           [&](const Load& load) {
             traits_.loads_scatter |= access(load.memory, load.coordinates, weight);
+            if (kernel_.memories[index(load.memory)].access == Access::Gather)
+              gather(load);
             if (loops > 0)
               gather_in_loop(load);
           },
@@ -132,6 +150,16 @@ private:
            std::all_of(load.coordinates.begin() + 1, load.coordinates.end(), is_uniform);
   }
 
+  void gather(const Load& load) {
+    if (!is_along_row(load)) {
+      ++scattered_gathers_;
+      return;
+    }
+    traits_.row_gathers.push_back(&load);
+    taps_ += load.coordinates.size() > 1 && variations_[load.coordinates[0]].is_strided() &&
+             variations_[load.coordinates[1]].follows_y;
+  }
+
   void gather_in_loop(const Load& load) {
     const Variation& element = variations_[load.results[0]];
     traits_.can_speculate |= is_along_row(load);
@@ -156,9 +184,11 @@ private:
   Traits traits_;
   std::vector<std::size_t> ready_; ///< The cycle, by value, if only operands were waited for.
   std::size_t longest_chain_ = 0;
-  std::size_t operations_ = 0; ///< On vectors, in the text.
-  bool gathers_ = false;       ///< At coordinates that differ from lane to lane.
-  std::size_t carried_ = 0;    ///< The most registers that any loop carries.
+  std::size_t operations_ = 0;        ///< On vectors, in the text.
+  bool gathers_ = false;              ///< At coordinates that differ from lane to lane.
+  std::size_t scattered_gathers_ = 0; ///< Those that are not along a row.
+  std::size_t taps_ = 0;              ///< Gathers along a row that moves with the instance's.
+  std::size_t carried_ = 0;           ///< The most registers that any loop carries.
   bool rows_share_loads_ = false, branches_on_y_ = false;
   std::vector<bool> is_stored_; ///< By memory.
 };

@@ -17,9 +17,12 @@ struct Traits {
   bool shares_columns = false;
   /// A loop has a gather that Specialization::speculative would simplify.
   bool can_speculate = false;
+  /// The gathers that run along a row or stay in place, which core::find_interior() could simplify.
+  std::vector<const core::Load*> row_gathers;
   /// A loop gathers at coordinates with no pattern. Vectors serve it better than unrolling would.
   bool loop_gathers_anywhere = false;
-  unsigned rows = 1; ///< How many unroll_and_jam() may join and should, at most.
+  bool can_unroll_gathers = false; ///< Some have no pattern, and not too many.
+  unsigned rows = 1;               ///< How many unroll_and_jam() may join and should, at most.
 
   bool scatters = false; ///< To one memory, or to one for each field of a struct.
   bool loads_scatter = false;
@@ -27,7 +30,7 @@ struct Traits {
   bool scatters_once = true; ///< To each memory, at most. Then lane order is instance order.
 };
 
-/// `kernel` has been through split_variables().
+/// `kernel` has been through split_variables(). The result points into it.
 Traits find_traits(const core::Kernel& kernel, const Target& target);
 
 /// In cycles, for one vector.

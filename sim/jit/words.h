@@ -1,4 +1,4 @@
-// Loads 32-bit words from wherever the lanes say, with as few gather instructions as it can.
+// Loads elements that fit a 32-bit word from wherever the lanes say, with as few gathers as it can.
 #pragma once
 
 #include "sim/jit/gang.h"
@@ -11,17 +11,19 @@ struct WordPair {
   Lanes words, next_words;
 };
 
-/// An array of words, with slack after it.
+/// An array of elements of 1, 2 or 4 bytes, with slack after it.
 struct Words {
   const Gang& gang;
   Ref address, length;
+  unsigned size;
   const Lanes& mask; ///< The other lanes may be given any word.
-  /// Words that turn out to lie within so many vectors are loaded whole, and permuted.
-  unsigned window;
+  /// If set, a gather is Gang::load_each(), and this is room for its cells.
+  Ref cells;
 
-  /// The indices lie inside the array, in idle lanes too.
+  /// Each element in the low bytes of a word. The indices lie inside the array, in idle lanes too.
   Lanes at(const Lanes& indices) const;
-  /// The same, for each of two loads in turn. A gather takes as long for two words as for one.
+  /// The same, for each of two loads of whole words in turn. A gather takes as long for two words
+  /// as for one.
   Lanes sharing(WordPair& pair, const Lanes& indices) const;
 };
 

@@ -65,6 +65,20 @@ Idiom matrix_product(Dice& dice, Scope& scope) {
                    dice.pick({"b[i][p.x]", "b[i][p.x + 1]", "b[i][2 * p.x]"}));
 }
 
+/// A loop whose trips follow from the launch, and which may take its gathers to an edge or past it.
+Idiom counted_loop(Dice& dice, Scope& scope) {
+  const std::string bound = dice.pick({"(n & 7)", "(n & 15) + 9", "12", "p.x / 8", "p.y", "p.x"});
+  const std::string loop = fmt::format(
+      fmt::runtime(dice.pick({"for (i = 0, j = 1; i < {0}; i += {1}, j -= 1)",
+                              "for (i = -1, j = 0; i <= {0}; i += {1}, j += 2)",
+                              "for (i = {0}, j = 0; i > 0; i -= {1}, j += 1)",
+                              "for (i = {0}, j = p.x; 1 <= i; i -= {1}, j += 1)",
+                              "for (i = 0, j = 0; ; i += {1}) if (i >= {0}) break; else"})),
+      bound, dice.between(1, 3));
+  return summation(dice, scope, loop, dice.pick({"a[p.y][p.x + i]", "a[p.y][i]", "a[i][p.x - 1]"}),
+                   dice.pick({"b[p.y][j]", "b[p.y][p.x + j]", "b[1][2 * p.x - i]"}));
+}
+
 Idiom stencil(Dice& dice, Scope& scope) {
   const std::string loops =
       fmt::format("for (j = -1; j <= 1; j++) for (i = -1; i <= {}; i++)", dice.below(3));
@@ -109,12 +123,14 @@ Idiom scattering(Dice& dice, Scope& scope, const std::string& stores, Box domain
   return {std::move(kernel), domain};
 }
 
-/// No two instances meet.
+/// No two instances meet, unless a loop runs too far.
 Idiom permutation(Dice& dice, Scope& scope) {
   const std::string stores =
       dice.pick({"s[p.x][p.y] = @;", "if (b > 2) s[p.x][p.y] = @;",
-                 "s[p.x][2 * p.y] = @;\ns[p.x][2 * p.y + 1] = @;", "s[p.y][p.x + (n & 3)] = @;"});
-  return scattering(dice, scope, stores, plane(dice));
+                 "s[p.x][2 * p.y] = @;\ns[p.x][2 * p.y + 1] = @;", "s[p.y][p.x + (n & 3)] = @;",
+                 "for (i = 0; i < (n & 3); i++) s[p.y][2 * p.x + i] = @;"});
+  const Box tall{.extent = {dice.pick({16U, 33U}), dice.pick({64U, 100U}), 1}};
+  return scattering(dice, scope, stores, dice.percent(30) ? tall : plane(dice));
 }
 
 /// Instances meet, with one store each or with more than an engine can keep a log of.
@@ -129,8 +145,8 @@ Idiom collision(Dice& dice, Scope& scope) {
 
 Idiom random_idiom(Dice& dice, const Scope& scope) {
   Scope own = scope;
-  return dice.pick({elementwise, matrix_product, stencil, filter, folded_index, permutation,
-                    collision})(dice, own);
+  return dice.pick({elementwise, matrix_product, counted_loop, stencil, filter, folded_index,
+                    permutation, collision})(dice, own);
 }
 
 } // namespace brooksim::fuzz

@@ -27,6 +27,13 @@ Known number_in(Kind kind, Bits bits) {
   return is_whole ? Known(Affine::constant(static_cast<std::int64_t>(real))) : std::nullopt;
 }
 
+/// Whether the arm only sets a region's results, and leaves.
+bool is_plain_exit(const Block& arm) {
+  return !arm.empty() && std::holds_alternative<Leave>(arm.back().node) &&
+         std::all_of(arm.begin(), arm.end() - 1,
+                     [](const Stmt& stmt) { return std::holds_alternative<Write>(stmt.node); });
+}
+
 } // namespace
 
 Affine operator*(Affine a, std::int64_t factor) {
@@ -51,7 +58,7 @@ void KnownUnion::add(const Known& value) {
 
 LaunchValues::LaunchValues(const Kernel& kernel, const LaunchFacts& launch)
     : kernel_(kernel), launch_(launch), values_(kernel.values.size()),
-      variables_(kernel.variables.size()) {
+      definitions_(kernel.values.size()), variables_(kernel.variables.size()) {
   statements(kernel.body);
 }
 
@@ -60,15 +67,12 @@ std::optional<std::int64_t> LaunchValues::number(Value value) const {
   return known && known->is_constant() ? std::optional(known->rest.low) : std::nullopt;
 }
 
-void LaunchValues::statements(const Block& block) {
+void LaunchValues::statements(std::span<const Stmt> block) {
   for (const Stmt& stmt : block) {
     reached_.push_back(&stmt);
     match(
-        stmt.node,
-        [&](const Let& let) {
-          const Kind kind = kernel_.kind(let.result);
-          values_[index(let.result)] = exact(kind, definition(kind, let.definition));
-        },
+        stmt.node, [&](const Let& let) { define(let); },
+        [&](const Declare& declare) { variables_[index(declare.variable)] = {}; },
         [&](const Write& write) { variables_[index(write.variable)].add((*this)[write.value]); },
         [&](const If& branch) {
           const std::optional<std::int64_t> holds = number(branch.condition);
@@ -77,14 +81,96 @@ void LaunchValues::statements(const Block& block) {
           if (holds != 1)
             statements(branch.else_block);
         },
-        [&](const Region& region) {
-          for (const Stmt& inner : region.body) // What a loop carries may become anything.
-            if (const auto* write = std::get_if<Write>(&inner.node); write && region.repeats)
-              variables_[index(write->variable)].add(std::nullopt);
-          statements(region.body);
-        },
+        [&](const Region& region) { region.repeats ? loop(region.body) : statements(region.body); },
         [](const auto&) {});
   }
+}
+
+void LaunchValues::define(const Let& let) {
+  const Kind kind = kernel_.kind(let.result);
+  definitions_[index(let.result)] = &let.definition;
+  values_[index(let.result)] = exact(kind, definition(kind, let.definition));
+}
+
+void LaunchValues::loop(const Block& body) {
+  const std::vector<Induction> inductions = find_inductions(body);
+  const auto first_effect = std::ranges::find_if_not(body, [](const Stmt& stmt) {
+    return std::holds_alternative<Let>(stmt.node) || std::holds_alternative<Declare>(stmt.node);
+  });
+  const auto* test = first_effect == body.end() ? nullptr : std::get_if<If>(&first_effect->node);
+  const std::optional<std::int64_t> trips = test ? count_trips(*test, inductions) : std::nullopt;
+  if (!trips)
+    return statements(body);
+
+  for (const Induction& induction : inductions)
+    variables_[index(induction.variable)].contents = after_steps(induction, *trips);
+  statements({body.begin(), first_effect + 1});
+  for (const Induction& induction : inductions)
+    if (Known& read = values_[index(induction.read)])
+      read = after_steps(induction, std::max<std::int64_t>(*trips - 1, 0));
+  statements({first_effect + 1, body.end()});
+}
+
+/// Forgets all that the loop carries. A value that is still known then is so in every trip.
+std::vector<LaunchValues::Induction> LaunchValues::find_inductions(const Block& body) {
+  std::vector<std::pair<const Write*, Known>> carried;
+  for (const Stmt& stmt : body)
+    if (const auto* write = std::get_if<Write>(&stmt.node)) {
+      KnownUnion& variable = variables_[index(write->variable)];
+      carried.emplace_back(write, variable.contents);
+      variable.add(std::nullopt);
+    }
+  for (const Stmt& stmt : body)
+    if (const auto* let = std::get_if<Let>(&stmt.node))
+      define(*let);
+
+  std::vector<Induction> inductions;
+  for (const auto& [write, first] : carried) {
+    const auto* sum = defined_as<Apply>(write->value);
+    if (!first || !sum || (sum->op != Op::Add && sum->op != Op::Subtract))
+      continue;
+    const auto* read = defined_as<Read>(sum->operands[0]);
+    const std::optional<std::int64_t> step = number(sum->operands[1]);
+    if (read && read->variable == write->variable && step &&
+        !kernel_.stays_in_memory(write->variable))
+      inductions.push_back(
+          {write->variable, sum->operands[0], *first, sum->op == Op::Add ? *step : -*step});
+  }
+  return inductions;
+}
+
+/// At most how often any instance gets past the test, if that compares an induction variable.
+std::optional<std::int64_t> LaunchValues::count_trips(const If& test,
+                                                      std::span<const Induction> inductions) const {
+  const auto* comparison = defined_as<Apply>(test.condition);
+  const bool stays_if_true = test.then_block.empty() && is_plain_exit(test.else_block);
+  const bool stays_if_false = test.else_block.empty() && is_plain_exit(test.then_block);
+  if (!comparison || (comparison->op != Op::Less && comparison->op != Op::LessEqual) ||
+      (!stays_if_true && !stays_if_false))
+    return std::nullopt;
+  const Value lesser = comparison->operands[stays_if_true ? 0 : 1];
+  const Value greater = comparison->operands[stays_if_true ? 1 : 0];
+  const bool stays_if_equal = (comparison->op == Op::LessEqual) == stays_if_true;
+
+  for (const Induction& counter : inductions) {
+    const bool rises = counter.read == lesser && counter.step > 0;
+    const bool falls = counter.read == greater && counter.step < 0;
+    const Known& bound = (*this)[rises ? greater : lesser];
+    if ((!rises && !falls) || !bound)
+      continue;
+    const std::int64_t pace = std::abs(counter.step);
+    const std::int64_t gap =
+        range_of((*bound + counter.first * -1) * (rises ? 1 : -1)).high + stays_if_equal;
+    const std::int64_t trips = (std::max<std::int64_t>(gap, 0) + pace - 1) / pace;
+    // A counter that rounds or wraps may never get there.
+    return after_steps(counter, trips) ? std::optional(trips) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+Known LaunchValues::after_steps(const Induction& induction, std::int64_t at_most) const {
+  return exact(kernel_.kind(induction.variable),
+               induction.first + Affine{{}, {0, at_most}} * induction.step);
 }
 
 Known LaunchValues::definition(Kind kind, const Let::Definition& definition) const {

@@ -1,7 +1,8 @@
 // What each value of a kernel is in one launch.
 //
 // The kernel is run once on symbols, with the launch's real constants and sizes. A value is known
-// as a * x + b * y + c * z + something in a range, or not at all.
+// as a * x + b * y + c * z + something in a range, or not at all. In a loop whose trips can be
+// counted, that range covers every trip.
 #pragma once
 
 #include "base/geometry.h"
@@ -56,6 +57,7 @@ class LaunchValues {
 public:
   LaunchValues(const Kernel& kernel, const LaunchFacts& launch);
 
+  /// For a loop's induction variable, that is what it may be once it has passed the loop's test.
   const Known& operator[](Value value) const { return values_[index(value)]; }
   /// The one number that the value is in every instance, if there is one.
   std::optional<std::int64_t> number(Value value) const;
@@ -65,7 +67,25 @@ public:
   const std::vector<const Stmt*>& reached() const { return reached_; }
 
 private:
-  void statements(const Block& block);
+  /// A variable to which each trip of a loop adds the same number.
+  struct Induction {
+    Variable variable;
+    Value read; ///< At the top of the loop.
+    Affine first;
+    std::int64_t step;
+  };
+
+  void statements(std::span<const Stmt> block);
+  void define(const Let& let);
+  void loop(const Block& body);
+  std::vector<Induction> find_inductions(const Block& body);
+  std::optional<std::int64_t> count_trips(const If& test,
+                                          std::span<const Induction> inductions) const;
+  Known after_steps(const Induction& induction, std::int64_t at_most) const;
+  template <class Definition>
+  const Definition* defined_as(Value value) const {
+    return std::get_if<Definition>(definitions_[index(value)]);
+  }
   Known definition(Kind kind, const Let::Definition& definition) const;
   Known operation(const Apply& apply) const;
   Known arithmetic(Op op, const Affine& a, const Affine& b) const;
@@ -78,6 +98,7 @@ private:
   const Kernel& kernel_;
   const LaunchFacts& launch_;
   std::vector<Known> values_;
+  std::vector<const Let::Definition*> definitions_; ///< By value; null for a loaded one.
   std::vector<KnownUnion> variables_;
   std::vector<const Stmt*> reached_;
 };

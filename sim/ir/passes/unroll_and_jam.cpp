@@ -33,25 +33,42 @@ public:
       : source_(source), variations_(variations), builder_(result), rows_(rows) {}
 
   void statements(const Block& block) {
-    for (const Stmt& stmt : block) {
+    for (auto next = block.begin(); next != block.end();) {
+      const auto first = next++;
+      const Stmt& stmt = *first;
       builder_.location = stmt.location;
       const auto inner = [&](const Block& body) {
         return builder_.block([&] { statements(body); });
       };
-      if (const auto* branch = std::get_if<If>(&stmt.node))
+      if (const auto* branch = std::get_if<If>(&stmt.node)) {
         builder_.append({If{branch->condition, inner(branch->then_block), inner(branch->else_block),
                             branch->is_artificial},
                          stmt.location});
-      else if (const auto* region = std::get_if<Region>(&stmt.node))
+      } else if (const auto* region = std::get_if<Region>(&stmt.node)) {
         builder_.append(
             {Region{region->label, region->repeats, inner(region->body)}, stmt.location});
-      else
-        for (unsigned row = 0; row < (follows_y(stmt) ? rows_ : 1); ++row)
-          append(stmt, row);
+      } else if (!follows_y(stmt)) {
+        append(stmt, 0);
+      } else {
+        while (next != block.end() && continues(next[-1], *next))
+          ++next;
+        for (unsigned row = 0; row < rows_; ++row)
+          std::for_each(first, next, [&](const Stmt& link) { append(link, row); });
+      }
     }
   }
 
 private:
+  /// A chain, such as a product and the sum that takes it, stays together. Apart, its links would
+  /// hold a register for each row.
+  static bool continues(const Stmt& earlier, const Stmt& later) {
+    bool uses = false;
+    for_each_result(earlier, [&](Value result) {
+      for_each_operand(later, [&](Value operand) { uses |= operand == result; });
+    });
+    return uses && std::holds_alternative<Let>(later.node);
+  }
+
   bool follows_y(const Stmt& stmt) const {
     return match(
         stmt.node, [&](const Let& let) { return variations_[let.result].follows_y; },

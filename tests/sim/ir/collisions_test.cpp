@@ -28,7 +28,9 @@ TEST_CASE("Scatters that cannot collide are proved so") {
   CHECK_FALSE(may_collide("b[49 - p.y][99 - p.x] += a;"));
   CHECK_FALSE(may_collide("b[(float)p.y * c][p.x] = a;", 1));
   CHECK_FALSE(may_collide("b[2 * p.y][p.x] = a; b[2 * p.y + 1][p.x] = a;"));
+  CHECK_FALSE(may_collide("for (int i = 0; i < (int)c; i++) b[3 * p.y + i][p.x] = a;", 3));
 
+  CHECK(may_collide("for (int i = 0; i < (int)c; i++) b[3 * p.y + i][p.x] = a;", 4));
   CHECK(may_collide("b[(float)p.y * c][p.x] = a;", 0));
   CHECK(may_collide("b[(float)p.y * c][p.x] = a;", 0.5));
   CHECK(may_collide("b[(float)p.y + c - c][p.x] = a;", 0x1p24));

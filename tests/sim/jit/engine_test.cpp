@@ -135,6 +135,54 @@ TEST_CASE("Float indices in loops need not be whole, exact or in range") {
   CHECK(taken.contains(Path::SpeculationFailed));
 }
 
+TEST_CASE("Gathers need no clamps in the interior of a launch") {
+  const auto [statements, has_edge] = GENERATE(table<std::string, bool>({
+      {"b = a[p];", false},
+      {"b = a[p - float2(shift, 0.0f)] + a[p + float2(2.0f, shift)];", true},
+      {"for (k = 0.0f; k < 12.0f; k += 1.0f) b += a[k][p.x] * a[p.y][k * k];", false},
+      {"for (k = 70.0f; k > 0.0f; k -= 1.0f) b += a[p.y][p.x + k - 70.0f + shift];", true},
+      {"for (k = 0.0f; k < p.x; k += 1.0f) if (b < 900.0f) b += a[p.y][k];", false},
+  }));
+  // The last shifts leave no interior, and then the kernel has met too many sets of loads.
+  std::vector<Trial> trials;
+  for (const float shift : {1.0F, 0.0F, -2.0F, 0.5F, 200.0F, -0x1p24F, NAN})
+    trials.push_back({{333, 12}, {shift}});
+  const auto taken = check_agreement("kernel void k(float shift, float a[][], out float b<>) {"
+                                     "  float2 p = indexof(b).xy; float k; b = 0.0f; " +
+                                         statements + " }",
+                                     trials);
+  CHECK(taken.contains(Path::InteriorLoad));
+  CHECK(taken.contains(Path::EdgeGang) == has_edge);
+}
+
+TEST_CASE("A loop that ranges far may prefetch") {
+  const auto [step, is_far] = GENERATE(table<float, bool>({{70'000, true}, {100, false}}));
+  const auto taken = check_agreement(R"(kernel void k(float step, float4 a[], out float b<>) {
+      int i = instance().x / 1024;
+      b = (float)i;
+      for (float k = 0.0f; k < 2.0f; k += 1.0f)
+        b += a[indexof(b).x + k * step].x + a[(int)b].y; })",
+                                     {{{300'000}, {step}}});
+  CHECK(taken.contains(Path::Prefetch) == is_far);
+}
+
+TEST_CASE("A gather with no pattern may be a load for each lane") {
+  const auto [type, is_unrolled] = GENERATE(table<std::string, bool>({{"float2", true},
+                                                                      {"float3", true},
+                                                                      {"int4", true},
+                                                                      {"double", true},
+                                                                      {"double2", true},
+                                                                      {"short4", false}}));
+  CAPTURE(type);
+  const auto taken =
+      check_agreement(fmt::format("kernel void k(float2 c<>, {0} a[][], out {0} b<>) "
+                                  "{{ b = a[c - 3.0f]; }}",
+                                  type),
+                      {{{90, 70}, {}}});
+  CHECK(taken.contains(Path::UnrolledGather) == is_unrolled);
+  CHECK(taken.contains(Path::LoadByLanes) == !is_unrolled);
+}
+
 TEST_CASE("Loops whose trips can be counted may be unrolled") {
   const auto [loops, is_counted] = GENERATE(table<std::string, bool>({
       {"for (j = -1.0f; j <= 1.0f; j += 1.0f) for (i = 0.0f; i < 4.0f; i += 1.0f) TAP;", true},
@@ -211,7 +259,8 @@ TEST_CASE("Elements smaller than a word are cut from one") {
                                                  "out {0} b<>) {{ b = a[(int)(c * scale)]; }}",
                                                  type),
                                      {{{24}, {0.3F}}, {{256}, {2.6F}}, {{1000}, {10}}});
-  CHECK(taken.contains(Path::HardwareGather));
+  const bool by_instruction = jit::find_target("").has_fast_gather;
+  CHECK(taken.contains(by_instruction ? Path::HardwareGather : Path::UnrolledGather));
   CHECK_FALSE(taken.contains(Path::LoadByLanes));
 }
 
@@ -242,6 +291,17 @@ TEST_CASE("Rows that share their gathers may be unrolled and jammed") {
           test + "; k += 1.0f) d += a[p.y][k] * b[k][p.x]; }",
       {{{70, 8}, {8}}, {{130, 6}, {9}}, {{17, 5}, {3}}});
   CHECK(taken.contains(Path::Jammed) == (test != "k < n + p.y"));
+}
+
+TEST_CASE("The rows of a filter may be unrolled and jammed") {
+  const auto [reach, is_jammed] = GENERATE(table<std::string, bool>({{"1", true}, {"0", false}}));
+  const auto taken = check_agreement(R"(kernel void k(float a[][], out float b<>) {
+      b = 0.0f;
+      for (int j = -1; j <= )" + reach + R"(; j++)
+        for (int i = -1; i <= 1; i++)
+          b = 0.5f * b + a[indexof(b).xy + float2(i, j)]; })",
+                                     {{{200, 48}, {}}, {{130, 6}, {}}, {{17, 5}, {}}});
+  CHECK(taken.contains(Path::Jammed) == is_jammed);
 }
 
 TEST_CASE("Components that are computed alike and apart may be flattened") {
@@ -333,6 +393,22 @@ TEST_CASE("A transpose may hold its stores back") {
                                          " b[][]) { int2 p = instance().xy; " + stores + " }",
                                      {{{300, 300}, {}}, {{300, 140}, {}}, {{70, 131}, {}}});
   CHECK(taken.contains(Path::ScatterTransposed));
+}
+
+TEST_CASE("A transpose that fills cache lines may store past the caches") {
+  const auto [type, stores, streams] = GENERATE(table<std::string, std::string, bool>({
+      {"float", "b[p.x][p.y] = a;", true},
+      {"float", "if (p.x % 3 != 0) b[p.x][p.y + 3] = a;", true},
+      {"float2", "b[p.x][p.y + 1] = a;", true},
+      {"float4", "b[p.x][p.y] = a;", true},
+      {"float3", "b[p.x][p.y] = a;", false},
+      {"float", "b[p.x][299 - p.y] = a;", false},
+  }));
+  CAPTURE(type, stores);
+  const auto taken = check_agreement("kernel void k(" + type + " a<>, out " + type +
+                                         " b[][]) { int2 p = instance().xy; " + stores + " }",
+                                     {{{300, 300}, {}}, {{301, 140}, {}}, {{70, 131}, {}}});
+  CHECK(taken.contains(Path::StreamedRuns) == streams);
 }
 
 TEST_CASE("Wavefronts meet at barriers") {

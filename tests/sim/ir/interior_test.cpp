@@ -1,0 +1,99 @@
+#include "sim/ir/analysis/interior.h"
+#include "sim/ir/pipeline.h"
+#include "sim/ir/walk.h"
+#include "sim/lower/brook/lower.h"
+#include "tests/support/catch.h"
+
+#include <bit>
+
+namespace brooksim::core {
+namespace {
+
+/// Of a launch on 100x50 positions from `origin`. `a` is 100x50 too, and `flat` has 5,000 cells.
+Interior interior_of(const std::string& statements, float constant = 0, Point origin = {}) {
+  const Module module = compile_module(
+      {"test.br", "kernel void k(float c, float a[][], float flat[], out float b<>) {"
+                  "  int2 p = instance().xy; float2 q = indexof(b).xy; int i; float k; b = 0.0f;" +
+                      statements + " }"},
+      {});
+  REQUIRE(!has_errors(module.diagnostics));
+  const Kernel kernel =
+      run_passes(lower(*module.kernels[0], {}), {.optimize = true, .split_variables = true});
+  std::vector<const Load*> loads;
+  for_each_statement(kernel.body, [&](const Stmt& stmt) {
+    if (const auto* load = std::get_if<Load>(&stmt.node))
+      loads.push_back(load);
+  });
+  const Extent plane{100, 50, 1};
+  const std::array extents{plane, Extent{5000, 1, 1}, plane};
+  const std::array<Bits, 1> constants{std::bit_cast<std::uint32_t>(constant)};
+  return find_interior(kernel, loads, {{origin, plane}, constants, extents});
+}
+
+TEST_CASE("The interior is the box in which no gather is clamped") {
+  struct Case {
+    std::string statements;
+    float constant;
+    std::array<std::uint32_t, 2> first, last;
+  };
+  const Case it = GENERATE(values<Case>({
+      {"b = a[q];", 0, {0, 0}, {99, 49}},
+      {"b = a[p.y][p.x - 1] + a[p.y][p.x + 2];", 0, {1, 0}, {97, 49}},
+      {"b = a[q + float2(0.0f, c)];", -3, {0, 3}, {99, 49}},
+      {"b = a[p.y][104 - p.x];", 0, {5, 0}, {99, 49}},
+      {"b = a[p.y][95 - p.x];", 0, {0, 0}, {95, 49}},
+      {"b = flat[100 * p.y + p.x - 1];", 0, {0, 1}, {99, 49}},
+      {"b = flat[100 * p.y + p.x + 101];", 0, {0, 0}, {99, 47}},
+      {"for (i = 0; i < 4; i++) b += a[p.y][p.x + i];", 0, {0, 0}, {96, 49}},
+      {"for (i = 0; i <= 4; i++) b += a[p.y][p.x + i];", 0, {0, 0}, {95, 49}},
+      {"for (i = 0; i < 7; i += 3) b += a[p.y][p.x + i];", 0, {0, 0}, {93, 49}},
+      {"for (k = c; k > -3.0f; k -= 1.0f) b += a[q.y + k][q.x];", 1, {0, 2}, {99, 48}},
+      {"for (k = 0.0f; k < c; k += 1.0f) b += a[q.y][k];", 100, {0, 0}, {99, 49}},
+      {"for (i = 0; i < p.x; i++) b += a[p.y][i + 1];", 0, {0, 0}, {99, 49}},
+      {"for (i = 0;; i++) { if (i >= 4) break; b += a[p.y][p.x + i]; }", 0, {0, 0}, {96, 49}},
+      {"for (i = 0, k = 0.0f; i < 3; i++, k -= 2.0f) b += a[q.y][q.x + k];", 0, {4, 0}, {99, 49}},
+      {"for (i = 0; i < 3; i++) for (k = 0.0f; k < 2.0f; k += 1.0f) b += a[q + k + (float)i];",
+       0,
+       {0, 0},
+       {96, 46}},
+  }));
+  CAPTURE(it.statements);
+  const Interior interior = interior_of(it.statements, it.constant);
+  CHECK_FALSE(interior.loads.empty());
+  CHECK(interior.positions == Box{{it.first[0], it.first[1], 0},
+                                  {it.last[0] - it.first[0] + 1, it.last[1] - it.first[1] + 1, 1}});
+}
+
+TEST_CASE("The interior of a launch with an offset is in the same positions") {
+  CHECK(interior_of("b = a[p.y - 4][p.x];", 0, {10, 2, 0}).positions ==
+        Box{{10, 4, 0}, {90, 48, 1}});
+}
+
+TEST_CASE("A gather has no interior if it may round, or is mostly clamped") {
+  const auto [statements, constant] = GENERATE(table<std::string, float>({
+      {"b = a[q.y][q.x + c];", 0.5},
+      {"b = a[q.y][q.x + c - c];", 0x1p24},
+      {"b = a[q.y][q.x + c];", 26},
+      {"b = a[q.y][c];", 100},
+      {"b = a[q.y][c];", -1},
+      {"for (k = 0.0f; k < c; k += 1.0f) b += a[q.y][k];", 101},
+      {"for (k = 0.0f; k < 4.0f; k += c) b += a[q.y][k];", 0.5},
+      {"for (k = 0.0f; k < 4.0f; k += c) b += a[q.y][k];", -1},
+      {"for (i = 0; i < 4; i++) { b += a[p.y][i]; if (b > c) i -= 2; }", 0},
+      {"for (i = 0; i != 4; i += 3) b += a[p.y][i];", 0},
+      {"for (i = 0, k = 4.0f; (float)i < k; i++, k += c) b += a[p.y][i];", 1},
+      {"i = 0; do b += a[p.y][97 + i]; while (i++ < 3);", 0},
+  }));
+  CAPTURE(statements, constant);
+  const Interior interior = interior_of(statements, constant);
+  CHECK(interior.loads.empty());
+  CHECK(interior.positions == Box{{}, {100, 50, 1}});
+}
+
+TEST_CASE("The reach of an interior is how far a loop takes one instance") {
+  CHECK(interior_of("b = a[q];").reach == 0);
+  CHECK(interior_of("for (i = 0; i < 50; i++) b += a[i][p.x];").reach == 49 * 100 * sizeof(float));
+}
+
+} // namespace
+} // namespace brooksim::core
