@@ -127,8 +127,11 @@ void measure_compile_time(const Settings& settings) {
   fmt::print("\n| Compiled in full | s | Ten times as many, s | Ratio |\n|---|--:|--:|--:|\n");
   const auto grow = [](const std::string& what, unsigned size,
                        const std::function<double(unsigned)>& seconds) {
-    const double few = median({seconds(size), seconds(size), seconds(size)}),
-                 many = seconds(10 * size);
+    double few = HUGE_VAL, many = HUGE_VAL;
+    for (int turn = 0; turn < 3; ++turn) { // The speed of a shared machine drifts.
+      few = std::min(few, seconds(size));
+      many = std::min(many, seconds(10 * size));
+    }
     fmt::print("| {} | {:.2f} | {:.2f} | {:.1f} |\n", what, few, many, many / few);
   };
   for (const Family& family : families)

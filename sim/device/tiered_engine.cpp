@@ -4,7 +4,9 @@
 
 #include "sim/device/forwarding_engine.h"
 
+#include <algorithm>
 #include <chrono>
+#include <set>
 
 namespace brooksim {
 namespace {
@@ -26,6 +28,18 @@ Box box_from(const Box& domain, std::uint64_t first, std::uint64_t last) {
     is_open = is_open && box.extent[axis] == domain.extent[axis];
   }
   return box;
+}
+
+/// Whether running an instance a second time changes nothing.
+bool can_repeat(const core::Kernel& kernel, const Launch& launch) {
+  std::set<const Buffer*> inputs, outputs;
+  for (std::size_t memory = 0; memory < launch.buffers.size(); ++memory) {
+    const core::Access access = kernel.memories[memory].access;
+    if (access == core::Access::Scatter)
+      return false;
+    (access == core::Access::Output ? outputs : inputs).insert(launch.buffers[memory]);
+  }
+  return std::ranges::none_of(outputs, [&](const Buffer* it) { return inputs.contains(it); });
 }
 
 class TieredEngine : public ForwardingEngine {
@@ -50,8 +64,9 @@ public:
     auto& tiers = static_cast<Tiers&>(*launch.executable);
     if (tiers.interpreted) {
       const std::uint64_t done = interpret(tiers, launch), count = volume(launch.domain.extent);
+      // The whole launch is what later ones will be, so one compile serves them all.
       if (done < count)
-        run(*inner_, compiled(tiers), launch, done, count);
+        run(*inner_, compiled(tiers), launch, can_repeat(tiers.kernel, launch) ? 0 : done, count);
       return;
     }
     Launch whole = launch;

@@ -35,7 +35,11 @@ void split_block(LLVMContextRef context, IrBlock block) {
   redirect_jumps(block, first);
   LLVMPositionBuilderAtEnd(builder.get(), first);
   for (std::size_t i = 0; i + 1 < instructions.size(); ++i) {
-    if (i % piece_length == piece_length - 1 && !LLVMIsAPHINode(instructions[i]))
+    // Past the entry block, a local would have no fixed place, and its address a register
+    // throughout.
+    const bool must_come_first =
+        LLVMIsAPHINode(instructions[i]) || LLVMIsAAllocaInst(instructions[i]);
+    if (i % piece_length == piece_length - 1 && !must_come_first)
       go_on_in(LLVMInsertBasicBlockInContext(context, block, ""));
     LLVMInstructionRemoveFromParent(instructions[i]);
     LLVMInsertIntoBuilder(builder.get(), instructions[i]);

@@ -1,4 +1,5 @@
-// Whenever the interpreter hands over, each instance must run once, and in order.
+// Whenever the interpreter hands over, each instance must run once, and in order, if a result could
+// tell.
 #include "sim/device/tiered_engine.h"
 
 #include "interp/kernel/reference_engine.h"
@@ -48,8 +49,12 @@ private:
   std::chrono::milliseconds launch_time_;
 };
 
+/// How a kernel with two memories uses them.
+enum class Use { Scatters, UpdatesInPlace, Copies };
+
 Record run_tiered(const Box& domain, double compile_seconds,
-                  std::chrono::milliseconds interpreter_time, std::uint32_t group_size = 0) {
+                  std::chrono::milliseconds interpreter_time, std::uint32_t group_size = 0,
+                  Use use = Use::Scatters) {
   Record record;
   const auto engine =
       make_tiered_engine(std::make_unique<RecordingEngine>(record, 'f', 0ms),
@@ -57,11 +62,19 @@ Record run_tiered(const Box& domain, double compile_seconds,
                          [&](const core::Kernel&) { return compile_seconds; });
   core::Kernel kernel;
   kernel.group_size = group_size;
-  engine->launch({engine->compile(kernel).get(), {}, {}, domain});
+  kernel.memories = {
+      {.access = core::Access::Input},
+      {.access = use == Use::Scatters ? core::Access::Scatter : core::Access::Output}};
+  const auto from = engine->allocate({Scalar::Float}, {1, 1, 1});
+  const auto to = engine->allocate({Scalar::Float}, {1, 1, 1});
+  const std::array buffers{from.get(), use == Use::UpdatesInPlace ? from.get() : to.get()};
+  engine->launch({engine->compile(kernel).get(), buffers, {}, domain});
 
   Record whole;
   RecordingEngine(whole, 'f', 0ms).launch({nullptr, {}, {}, domain});
-  CHECK(record.instances == whole.instances);
+  const auto repeated = use == Use::Copies ? std::ranges::count(record.tiers, 'i') : 0;
+  CHECK(std::vector(record.instances.begin() + repeated, record.instances.end()) ==
+        whole.instances);
   return record;
 }
 
@@ -78,7 +91,8 @@ TEST_CASE("A launch that ends sooner than a compile would is never compiled") {
 
 TEST_CASE("The fast engine takes over a launch that the interpreter would be slow to end") {
   const Extent extent = GENERATE(Extent{5000, 1, 1}, Extent{37, 25, 9});
-  const Record record = run_tiered({{5, 6, 7}, extent}, 0.2, 20ms);
+  const Use use = GENERATE(Use::Scatters, Use::UpdatesInPlace, Use::Copies);
+  const Record record = run_tiered({{5, 6, 7}, extent}, 0.2, 20ms, 0, use);
   CHECK(record.compiled == "if");
   CHECK(record.tiers.front() == 'i');
   CHECK(record.tiers.back() == 'f');
