@@ -24,6 +24,7 @@ brooksim_library(brooksim_jit
     prepared_kernel.cpp
     progression.cpp
     reducer.cpp
+    runs.cpp
     scatter_sinks.cpp
     split_blocks.cpp
     statements.cpp

@@ -89,19 +89,19 @@ public:
     join_rows();
     if (rows_are_joined_)
       flatten();
-    const bool is_tuned = is_hot();
-    if (is_tuned)
+    is_tuned_ = is_hot();
+    if (is_tuned_)
       assume_shape();
     const Order order = choose_order();
     const bool is_contained = rows_are_joined_ || streams_hold(positions());
-    if (traits().can_speculate && is_tuned) {
+    if (traits().can_speculate && is_tuned_) {
       if (!traits().loop_gathers_anywhere)
         switch_to(prepared_->variant(core::UnrollLoops{}), Path::Unrolled);
     }
-    if (is_tuned && is_contained)
+    if (is_tuned_ && is_contained)
       jam_rows();
     Specialization specialization = specialize(order, is_contained);
-    const Box interior = is_tuned ? tune_gathers(order, specialization) : domain_;
+    const Box interior = is_tuned_ ? tune_gathers(order, specialization) : domain_;
     count_choices(order, specialization);
     const Code& code = prepared_->code(specialization);
     const std::uint32_t gang_size = specialization.vectors * lanes_;
@@ -390,7 +390,9 @@ private:
   unsigned choose_vectors() const {
     if (resources_.options.vectors != 0)
       return resources_.options.vectors;
-    unsigned vectors = is_flattened_ ? traits().vectors_if_flattened : traits().vectors;
+    unsigned vectors = is_flattened_ ? traits().vectors_if_flattened
+                       : is_tuned_   ? traits().vectors_if_tuned
+                                     : traits().vectors;
     while (vectors > 1 &&
            (domain_.extent[0] < vectors * lanes_ ||
             instances_ < std::size_t{vectors} * lanes_ * resources_.workers.threads()))
@@ -439,8 +441,12 @@ private:
     if (has_groups())
       return {{{}, {launch_.groups, 1, 1}}, area / kernel().group_size, 1};
     if (cuts_columns(order)) {
-      const std::size_t height = order == Order::Transposed ? 4 * column_height : column_height;
-      return {domain_, std::min(largest_shared_tile(), height * gang_size), gang_size, gang_size};
+      // A lane of a transpose should fill at least a cache line.
+      const bool transposes = order == Order::Transposed;
+      const std::size_t height =
+          std::clamp(largest_shared_tile() / gang_size, transposes ? cache_line / sizeof(float) : 1,
+                     transposes ? 4 * column_height : column_height);
+      return {domain_, height * gang_size, gang_size, gang_size};
     }
     return {domain_, area, gang_size};
   }
@@ -453,7 +459,7 @@ private:
   const unsigned lanes_;
   Box domain_;
   std::size_t instances_;
-  bool rows_are_joined_ = false, is_flattened_ = false, is_jammed_ = false;
+  bool rows_are_joined_ = false, is_flattened_ = false, is_tuned_ = false, is_jammed_ = false;
   std::vector<BufferView> views_;
 };
 

@@ -1,6 +1,7 @@
 // A gather is the slowest way to fill a vector, so it is the last resort. In order of preference:
 // - uniform coordinates make one scalar load;
 // - a progression inside a row makes plain vector loads;
+// - so does a masked index that keeps its low bits: see runs.h;
 // - so do cells that turn out to be consecutive, as under address translation;
 // - elements that fit a word may still be spared one: see words.h.
 //
@@ -105,23 +106,45 @@ struct Loader {
 
   /// Idle lanes count too, so each run lies inside the buffer.
   Refs runs_or_one_by_one(const Lanes& cells) const {
-    Gang vector = gang;
-    vector.vectors = 1;
     Lanes is_next;
     for (Ref part : cells)
-      is_next.push_back(ir.compare(LLVMIntEQ, part, vector.counting_from(ir.lane(part, 0))[0]));
-    const auto runs = [&] {
+      is_next.push_back(
+          ir.compare(LLVMIntEQ, part, one_vector().counting_from(ir.lane(part, 0))[0]));
+    const auto consecutive = [&] {
       gang.count(Path::ConsecutiveLoad);
-      Refs result(surface.format.width * gang.vectors);
-      for (unsigned part = 0; part < gang.vectors; ++part) {
-        const Refs components =
-            Loader{vector, surface, activity, staging, nullptr}.packed(ir.lane(cells[part], 0), 1);
-        for (unsigned c = 0; c < components.size(); ++c)
-          result[c * gang.vectors + part] = components[c];
-      }
-      return result;
+      Refs firsts;
+      for (Ref part : cells)
+        firsts.push_back(ir.lane(part, 0));
+      return runs_from(firsts);
     };
-    return ir.choose(gang.all(is_next), Odds::Unknown, runs, [&] { return one_by_one(cells); });
+    return ir.choose(gang.all(is_next), Odds::Unknown, consecutive,
+                     [&] { return one_by_one(cells); });
+  }
+
+  Gang one_vector() const {
+    Gang vector = gang;
+    vector.vectors = 1;
+    return vector;
+  }
+
+  /// Each part is the cells from its first on.
+  Refs runs_from(const Refs& firsts) const {
+    Refs result(surface.format.width * gang.vectors);
+    for (unsigned part = 0; part < gang.vectors; ++part) {
+      const Refs components =
+          Loader{one_vector(), surface, activity, staging, nullptr}.packed(firsts[part], 1);
+      for (unsigned c = 0; c < components.size(); ++c)
+        result[c * gang.vectors + part] = components[c];
+    }
+    return result;
+  }
+
+  /// Whether the runs hold, and all lie inside a row.
+  Ref stay_in_row(const Runs& runs) const {
+    Ref greatest = runs.firsts[0];
+    for (Ref first : std::span(runs.firsts).subspan(1))
+      greatest = ir.intrinsic("llvm.umax", {greatest, first});
+    return stays_in_row(gang, surface, {greatest, 1, runs.holds}, ir.int32(gang.lanes()));
   }
 
   /// Whole elements are copied side by side, which beats a gather for each component.
@@ -196,7 +219,7 @@ struct Loader {
     const int stride = stride_along_row(coordinates);
     const bool is_strided = stride >= 1 && stride <= max_load_stride;
     const auto can_speculate = [&](const Coordinate& coordinate) {
-      const auto& [lanes, progression] = coordinate.index;
+      const auto& [lanes, progression, runs] = coordinate.index;
       return (is_strided || is_uniform(lanes)) && !(progression && LLVMIsNull(progression->holds));
     };
     const bool is_proved = activity.is_interior && fits_slack(stride);
@@ -223,6 +246,13 @@ struct Loader {
       const Lanes x = clamped(gang, coordinates[0], surface.extent[0]);
       return is_uniform(x) ? in_row.single(x[0]) : in_row.anywhere(x);
     };
+    if (const std::optional<Runs>& runs = coordinates[0].index.runs; runs && !pair) {
+      const auto by_runs = [&] {
+        gang.count(Path::MaskedIndex);
+        return in_row.runs_from(runs->firsts);
+      };
+      return ir.choose(stay_in_row(*runs), Odds::Unknown, by_runs, in_general);
+    }
     if (!is_strided)
       return in_general();
     const Progression& x = *coordinates[0].index.progression;

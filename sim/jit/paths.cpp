@@ -25,6 +25,7 @@ std::string_view name(Path path) {
   case Path::UniformLoad: return "uniform load";
   case Path::StridedLoad: return "strided load";
   case Path::WindowLoad: return "load by permuting a window";
+  case Path::MaskedIndex: return "load of runs at a masked index";
   case Path::ConsecutiveLoad: return "load of cells that turn out consecutive";
   case Path::PairedLoad: return "load shared with its neighbour";
   case Path::HardwareGather: return "gather instruction";

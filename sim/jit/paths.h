@@ -36,6 +36,7 @@ enum class Path {
   UniformLoad,
   StridedLoad,
   WindowLoad,
+  MaskedIndex,
   ConsecutiveLoad,
   PairedLoad,
   HardwareGather,

@@ -17,12 +17,19 @@ struct Progression {
   Ref holds;
 };
 
+/// If `holds`, lane i of each part of an Int is exactly that part's first + i. See runs.h.
+struct Runs {
+  Refs firsts;
+  Ref holds;
+};
+
 /// A value of the kernel, as it has been emitted.
 struct Operand {
   Lanes lanes;
   /// For one that is strided. In a speculative or interior gang, also for a uniform one that was
   /// worked out in floats and is likely to be whole: then the floats are not needed at all.
   std::optional<Progression> progression;
+  std::optional<Runs> runs; ///< Only for one that has no progression.
 };
 
 /// Of an operand that has one, or is uniform.

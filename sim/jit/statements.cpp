@@ -3,6 +3,7 @@
 #include "base/match.h"
 #include "sim/ir/analysis/neighbours.h"
 #include "sim/jit/arithmetic.h"
+#include "sim/jit/runs.h"
 
 namespace brooksim::jit {
 
@@ -153,6 +154,8 @@ Operand Statements::apply(Value result, const Apply& apply) const {
                                  keeps_whole(apply.op, kernel_.kind(result))))
     value.progression =
         emit_progression(gang_, apply.op, *variation.stride, operand(0), operand(1));
+  else if (kernel_.kind(result) == Kind::Int)
+    value.runs = emit_runs(gang_, apply.op, operand(0), operand(1));
   return value;
 }
 

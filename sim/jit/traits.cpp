@@ -3,6 +3,7 @@
 #include "base/match.h"
 #include "sim/ir/analysis/variation.h"
 #include "sim/ir/walk.h"
+#include "sim/jit/calling.h"
 #include "sim/jit/tiling.h"
 
 #include <algorithm>
@@ -57,6 +58,13 @@ public:
                                                                 : 1;
     const std::size_t affordable = max_gang_operations / (operations_ + 1);
     traits_.vectors = count_within(std::min(wanted, affordable));
+    // From an index to its element is a long wait, which the processor cannot fill with the next
+    // gang. Eight vectors of AVX2 were measured to save a fifth, as they do in a transpose. With
+    // several components each, they spill.
+    const bool wants_eight = !traits_.has_loops && !gathers_wide_elements_ &&
+                             (scattered_gathers_ > 0 || traits_.transposes) && affordable >= 8 &&
+                             8 * target.lanes() <= max_gang_size;
+    traits_.vectors_if_tuned = wants_eight ? 8 : traits_.vectors;
     // Components overlapped for free. Where one chain sets the pace, vectors must take their place,
     // even at the price of as much code.
     const std::size_t to_fill_units = divide_up(vector_units * longest_chain_, operations_ + 1);
@@ -68,9 +76,13 @@ public:
     if (kernel_.group_size != 0 || affordable < 1)
       traits_.row_gathers.clear();
     traits_.can_unroll_gathers =
-        scattered_gathers_ > 0 && scattered_gathers_ * traits_.vectors <= max_unrolled_gathers;
+        scattered_gathers_ > 0 &&
+        scattered_gathers_ * traits_.vectors_if_tuned <= max_unrolled_gathers;
+    // Two rows halve the loads, which pays even if their sums spill. More then do not.
+    const std::size_t rows_in_registers =
+        std::max<std::size_t>(target.registers() / (carried_ + 1), 2);
     if (is_pure && !branches_on_y_)
-      traits_.rows = rows_share_loads_           ? count_within(affordable / 2)
+      traits_.rows = rows_share_loads_ ? count_within(std::min(affordable / 2, rows_in_registers))
                      : taps_ >= taps_of_a_filter ? count_within(affordable)
                                                  : 1;
     return traits_;
@@ -153,6 +165,7 @@ private:
   void gather(const Load& load) {
     if (!is_along_row(load)) {
       ++scattered_gathers_;
+      gathers_wide_elements_ |= load.results.size() > 1;
       return;
     }
     traits_.row_gathers.push_back(&load);
@@ -184,11 +197,12 @@ private:
   Traits traits_;
   std::vector<std::size_t> ready_; ///< The cycle, by value, if only operands were waited for.
   std::size_t longest_chain_ = 0;
-  std::size_t operations_ = 0;        ///< On vectors, in the text.
-  bool gathers_ = false;              ///< At coordinates that differ from lane to lane.
-  std::size_t scattered_gathers_ = 0; ///< Those that are not along a row.
-  std::size_t taps_ = 0;              ///< Gathers along a row that moves with the instance's.
-  std::size_t carried_ = 0;           ///< The most registers that any loop carries.
+  std::size_t operations_ = 0;         ///< On vectors, in the text.
+  bool gathers_ = false;               ///< At coordinates that differ from lane to lane.
+  std::size_t scattered_gathers_ = 0;  ///< Those that are not along a row.
+  std::size_t taps_ = 0;               ///< Gathers along a row that moves with the instance's.
+  std::size_t carried_ = 0;            ///< The most registers that any loop carries.
+  bool gathers_wide_elements_ = false; ///< Some of those have several components.
   bool rows_share_loads_ = false, branches_on_y_ = false;
   std::vector<bool> is_stored_; ///< By memory.
 };

@@ -101,6 +101,21 @@ Idiom filter(Dice& dice, Scope& scope) {
           plane(dice)};
 }
 
+/// Gathers a partner whose index differs in some bits, which may or may not be the low ones.
+Idiom butterfly(Dice& dice, Scope& scope) {
+  const auto partner = [&](const char* array) {
+    const std::string mask = dice.pick({"16", "32", "(16 << (n & 1))", "(1 << (n & 7))", "n"});
+    const std::string x = dice.pick({"instance().x", "instance().x", "(instance().x + (n & 17))"});
+    return fmt::format(
+        "{}[instance().y][{}]", array,
+        fmt::format(fmt::runtime(dice.pick({"{0} ^ {1}", "{0} | {1}", "({0} & ~{1}) + {1}",
+                                            "({0} & ({1} - 1)) - (n & 1)"})),
+                    x, mask));
+  };
+  const std::string first = partner("a");
+  return summation(dice, scope, "", first.c_str(), partner("b").c_str());
+}
+
 /// Gathers at a flat index that it cuts into row and column, as address translation does.
 Idiom folded_index(Dice& dice, Scope& scope) {
   const std::string width = dice.pick({"((n & 1) + 64)", "((n & 1) + 64)", "((n & 7) - 2)", "n"});
@@ -129,8 +144,15 @@ Idiom permutation(Dice& dice, Scope& scope) {
       dice.pick({"s[p.x][p.y] = @;", "if (b > 2) s[p.x][p.y] = @;",
                  "s[p.x][2 * p.y] = @;\ns[p.x][2 * p.y + 1] = @;", "s[p.y][p.x + (n & 3)] = @;",
                  "for (i = 0; i < (n & 3); i++) s[p.y][2 * p.x + i] = @;"});
-  const Box tall{.extent = {dice.pick({16U, 33U}), dice.pick({64U, 100U}), 1}};
-  return scattering(dice, scope, stores, dice.percent(30) ? tall : plane(dice));
+  return scattering(dice, scope, stores, plane(dice));
+}
+
+/// Each column of instances fills a part of a row, which is several cache lines long.
+Idiom transpose(Dice& dice, Scope& scope) {
+  const std::string stores = dice.pick(
+      {"s[p.x][p.y] = @;", "s[p.x][p.y + (n & 7)] = @;", "if (p.x % 3 != 1) s[p.x][p.y] = @;"});
+  return scattering(dice, scope, stores,
+                    {.extent = {dice.pick({16U, 33U}), dice.pick({32U, 70U}), 1}});
 }
 
 /// Instances meet, with one store each or with more than an engine can keep a log of.
@@ -145,8 +167,8 @@ Idiom collision(Dice& dice, Scope& scope) {
 
 Idiom random_idiom(Dice& dice, const Scope& scope) {
   Scope own = scope;
-  return dice.pick({elementwise, matrix_product, counted_loop, stencil, filter, folded_index,
-                    permutation, collision})(dice, own);
+  return dice.pick({elementwise, matrix_product, counted_loop, stencil, filter, butterfly,
+                    folded_index, permutation, transpose, collision})(dice, own);
 }
 
 } // namespace brooksim::fuzz

@@ -241,6 +241,32 @@ TEST_CASE("A gather's cells may turn out to be consecutive") {
   CHECK(taken.contains(Path::ConsecutiveLoad) == is_consecutive);
 }
 
+TEST_CASE("An index may be masked and still run through each vector") {
+  const auto [index, runs] = GENERATE(table<std::string, bool>({
+      {"x ^ m", true},
+      {"(x & ~m) + m", true},
+      {"(m | (x + (int)shift)) - 40", true},
+      {"x & (m - 1)", true},
+      {"(x - (int)shift) & 127 ^ 64", true},
+      {"(x + 1) ^ m", false},
+      {"x ^ 1", false},
+      {"m - (x ^ 64)", false},
+      {"2 * x ^ m", false},
+  }));
+  const std::string type = GENERATE("float", "float2");
+  CAPTURE(index, type);
+  std::vector<Trial> trials;
+  for (const float mask : {64.0F, 32.0F, 4.0F, 1.0F, 256.0F, -16.0F})
+    for (const float shift : {0.0F, 3.0F, -16.0F})
+      trials.push_back({{300, 2}, {mask, shift}});
+  const auto taken = check_agreement(
+      fmt::format("kernel void k(float mask, float shift, {0} a[][], out {0} b<>) {{"
+                  "  int x = instance().x, m = (int)mask; b = a[instance().y][{1}]; }}",
+                  type, index),
+      trials);
+  CHECK(taken.contains(Path::MaskedIndex) == runs);
+}
+
 TEST_CASE("Two gathers side by side may share their loads") {
   const auto [step, is_paired] = GENERATE(table<std::string, bool>(
       {{"1.0f, 0.0f", true}, {"2.0f, 0.0f", false}, {"1.0f, 1.0f", false}}));
