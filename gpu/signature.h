@@ -5,9 +5,9 @@
 // words, and then some of the buffers, copied side by side into one *pool* for the launch.
 #pragma once
 
-#include "sim/ir/core.h"
+#include "sim/chip/arithmetic.h"
+#include "sim/device/engine.h"
 
-#include <span>
 #include <vector>
 
 namespace brooksim::opencl {
@@ -32,8 +32,24 @@ struct Signature {
   bool has_pool() const;
 };
 
+/// The memories that are not Shared.
+std::size_t buffer_count(const core::Kernel& kernel);
+
+/// The Scatter memories whose colliding stores are settled as on the other engines: the highest
+/// instance wins. A first run, which stores nothing, has each instance claim the components that it
+/// would store to. That is possible only if no instance reads what the kernel scatters.
+std::vector<core::Memory> claimed_memories(const core::Kernel& kernel, Arithmetic arithmetic);
+
 /// One that takes at most `limit` bytes, and pools as little as it can.
-Signature plan_signature(const core::Kernel& kernel, std::span<const core::Memory> claimed,
-                         std::size_t words, std::size_t limit);
+Signature signature_of(const core::Kernel& kernel, Arithmetic arithmetic, std::size_t limit);
+
+/// The domain, the extents of the buffers, and the constants.
+std::vector<std::uint32_t> launch_words(const core::Kernel& kernel, const Launch& launch);
+
+// Where it puts them. An extent takes three words, and a constant two.
+inline constexpr std::size_t origin_word = 0, domain_word = 3;
+constexpr std::size_t extent_word(core::Memory memory) { return 6 + 3 * core::index(memory); }
+std::size_t constant_word(const core::Kernel& kernel, std::size_t slot);
+std::size_t word_count(const core::Kernel& kernel);
 
 } // namespace brooksim::opencl

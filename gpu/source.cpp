@@ -52,11 +52,6 @@ bool stays_inside(uint first, uint step, int iterations, uint size) {
 }
 )";
 
-std::size_t buffer_count(const Kernel& kernel) {
-  return kernel.memories.size() -
-         std::ranges::count(kernel.memories, Access::Shared, &MemoryInfo::access);
-}
-
 bool has_fence(const Kernel& kernel) {
   bool found = false;
   for_each_statement(kernel.body, [&](const Stmt& stmt) {
@@ -536,30 +531,12 @@ Kernel prepare(const Kernel& lowered, Arithmetic arithmetic) {
   return run_passes(lowered, {.expand_intrinsics = expand_intrinsics, .optimize = true});
 }
 
-std::vector<Memory> claimed_memories(const Kernel& kernel, Arithmetic arithmetic) {
-  bool reads_scatter = false;
-  for_each_statement(kernel.body, [&](const Stmt& stmt) {
-    if (const auto* load = std::get_if<Load>(&stmt.node))
-      reads_scatter |= kernel.memories[index(load->memory)].access == Access::Scatter;
-  });
-  std::vector<Memory> memories;
-  if (arithmetic == Arithmetic::R700 && !reads_scatter)
-    for (std::uint32_t i = 0; i < kernel.memories.size(); ++i)
-      if (kernel.memories[i].access == Access::Scatter)
-        memories.push_back(Memory{i});
-  return memories;
-}
-
 bool uses_doubles(const Kernel& kernel) {
   return std::ranges::count(kernel.values, Kind::Double) > 0 ||
          std::ranges::count(kernel.variables, Scalar::Double, &VariableInfo::scalar) > 0 ||
          std::ranges::any_of(kernel.memories, [](const MemoryInfo& memory) {
            return memory.format.scalar == Scalar::Double;
          });
-}
-
-Signature signature_of(const Kernel& kernel, Arithmetic arithmetic, std::size_t limit) {
-  return plan_signature(kernel, claimed_memories(kernel, arithmetic), word_count(kernel), limit);
 }
 
 std::string to_source(Kernel kernel, Numerics numerics, const Signature& signature,
@@ -583,31 +560,6 @@ std::string build_options(Numerics numerics) {
       "-cl-std=CL1.2 -w{}{}",
       numerics.arithmetic == Arithmetic::R700 ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
       numerics.device_flushes ? " -cl-denorms-are-zero" : "");
-}
-
-std::size_t constant_word(const Kernel& kernel, std::size_t slot) {
-  return extent_word(static_cast<Memory>(buffer_count(kernel))) + 2 * slot;
-}
-
-std::size_t word_count(const Kernel& kernel) {
-  return constant_word(kernel, kernel.constants.size());
-}
-
-std::vector<std::uint32_t> launch_words(const Kernel& kernel, const Launch& launch) {
-  std::vector<std::uint32_t> words;
-  words.reserve(word_count(kernel));
-  const auto append = [&](const Extent& three) {
-    words.insert(words.end(), three.begin(), three.end());
-  };
-  append(launch.domain.origin);
-  append(launch.domain.extent);
-  for (const Buffer* buffer : launch.buffers)
-    append(buffer->extent);
-  for (const Bits constant : launch.constants) {
-    words.push_back(static_cast<std::uint32_t>(constant));
-    words.push_back(static_cast<std::uint32_t>(constant >> 32));
-  }
-  return words;
 }
 
 } // namespace brooksim::opencl

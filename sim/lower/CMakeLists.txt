@@ -3,6 +3,7 @@ brooksim_library(brooksim_lower
     binding.cpp
     brook/addressing.cpp
     brook/bindings.cpp
+    brook/calls.cpp
     brook/constant_array.cpp
     brook/expressions.cpp
     brook/formats.cpp
@@ -11,6 +12,7 @@ brooksim_library(brooksim_lower
     brook/limits.cpp
     brook/lower.cpp
     brook/numbers.cpp
+    brook/parts.cpp
     brook/place.cpp
     brook/push.cpp
     brook/resize.cpp

@@ -1,5 +1,5 @@
-// Lowers the body of a kernel: its statements (statements.cpp) and expressions (expressions.cpp),
-// with the sub-kernels that it calls inlined.
+// Lowers the body of a kernel: its statements (statements.cpp), expressions (expressions.cpp) and
+// calls (calls.cpp).
 #pragma once
 
 #include "sim/lower/brook/index_of.h"
