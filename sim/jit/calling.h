@@ -11,6 +11,8 @@ namespace brooksim::jit {
 inline constexpr unsigned max_gang_size = 64;       ///< So that a mask fits a 64-bit word.
 inline constexpr std::size_t max_element_size = 16; ///< In bytes, for all but a reduction's blocks.
 inline constexpr std::size_t cache_line = 64;
+/// Beyond this, most of what a strided load reads would be thrown away. An estimate.
+inline constexpr int max_load_stride = 4;
 
 /// What becomes of a store to a Scatter memory.
 enum class Scattering : std::uint8_t { Direct, ToSink };

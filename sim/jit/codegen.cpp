@@ -16,7 +16,8 @@ namespace {
 
 using namespace core;
 
-/// The bytes of one component of a Shared memory. A load may read a gang's worth past its end.
+/// The bytes of one component of a Shared memory. Idle lanes may read a gang's worth past its end,
+/// which is never cleared.
 std::size_t plane_size(const MemoryInfo& memory) {
   constexpr std::size_t overrun = 5 * max_wavefront_size;
   return round_up((memory.shared_length + overrun) * size_of(memory.format.scalar), cache_line);

@@ -164,7 +164,7 @@ Ref Ir::store(Ref value, Ref address) const {
 Ref Ir::gather(IrType vector, Ref addresses) const {
   Refs arguments{addresses, splat(truth(true), LLVMGetVectorSize(vector)), LLVMGetPoison(vector)};
   if constexpr (LLVM_VERSION_MAJOR < 22)
-    arguments.insert(arguments.begin() + 1, int32(4));
+    arguments.insert(arguments.begin() + 1, int32(1));
   return intrinsic("llvm.masked.gather", {vector, type_of(addresses)}, arguments);
 }
 

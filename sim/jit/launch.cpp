@@ -15,7 +15,7 @@ namespace {
 
 using core::Access;
 
-// Only speed depends on these. They are estimates, not measurements: each comment says what
+// Only speed depends on these. Most are estimates: each comment says what
 // the number should be near. Cycles are those of Traits::cost, and times assume 3 GHz.
 
 /// 20 microseconds, which is about what waking the other threads costs.
@@ -294,7 +294,7 @@ private:
 
   /// Returns the interior.
   Box tune_gathers(Order order, Specialization& specialization) const {
-    specialization.unrolls_gathers = traits().can_unroll_gathers;
+    specialization.unrolls_gathers = traits().can_unroll_gathers && specialization.along_rows;
     if (traits().row_gathers.empty())
       return domain_;
     const std::vector<Extent> extents = buffer_extents();

@@ -1,11 +1,12 @@
 // A gather is the slowest way to fill a vector, so it is the last resort. In order of preference:
 // - uniform coordinates make one scalar load;
-// - a progression inside a row makes plain vector loads;
+// - a progression inside a row makes plain vector loads, with no check at all in the interior of a
+//   launch (see core::find_interior());
 // - so does a masked index that keeps its low bits: see runs.h;
 // - so do cells that turn out to be consecutive, as under address translation;
 // - elements that fit a word may still be spared one: see words.h.
 //
-// Coordinates are clamped in idle lanes too, so no load needs a mask.
+// No load needs a mask. Idle lanes are clamped like the others, or run on into the buffer's slack.
 
 #include "sim/device/host_engine.h"
 #include "sim/jit/memory.h"
@@ -15,9 +16,6 @@
 
 namespace brooksim::jit {
 namespace {
-
-/// Beyond this, most of what a strided load reads would be thrown away. An estimate.
-constexpr int max_load_stride = 4;
 
 std::vector<Lanes> widened(const Gang& gang, Scalar scalar, std::vector<Lanes> components) {
   if (size_of(scalar) < 4)
@@ -229,7 +227,8 @@ struct Loader {
     std::vector<Lanes> indices{{ir.int32(0)}};
     for (std::size_t axis = 1; axis < coordinates.size(); ++axis)
       indices.push_back(clamped(gang, coordinates[axis], surface.extent[axis]));
-    if (!std::ranges::all_of(indices, is_uniform)) {
+    // A pair must compare whole cells, since its loads may turn out to lie in different rows.
+    if (pair || !std::ranges::all_of(indices, is_uniform)) {
       indices[0] = clamped(gang, coordinates[0], surface.extent[0]);
       return anywhere(cell_at(gang, surface, indices));
     }
@@ -239,14 +238,12 @@ struct Loader {
     row.extent = {surface.extent[0], ir.int32(1), ir.int32(1)};
     for (Ref& plane : row.planes)
       plane = ir.advance(plane, cell_at(gang, surface, indices)[0], size);
-    Activity seldom = activity;
-    seldom.unrolls_gathers = false;
-    const Loader in_row{gang, row, is_strided ? seldom : activity, staging, pair};
+    const Loader in_row{gang, row, activity, staging, nullptr};
     const auto in_general = [&] {
       const Lanes x = clamped(gang, coordinates[0], surface.extent[0]);
       return is_uniform(x) ? in_row.single(x[0]) : in_row.anywhere(x);
     };
-    if (const std::optional<Runs>& runs = coordinates[0].index.runs; runs && !pair) {
+    if (const std::optional<Runs>& runs = coordinates[0].index.runs) {
       const auto by_runs = [&] {
         gang.count(Path::MaskedIndex);
         return in_row.runs_from(runs->firsts);

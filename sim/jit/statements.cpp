@@ -4,6 +4,7 @@
 #include "sim/ir/analysis/neighbours.h"
 #include "sim/jit/arithmetic.h"
 #include "sim/jit/runs.h"
+#include "sim/jit/traits.h"
 
 namespace brooksim::jit {
 
@@ -228,7 +229,7 @@ Activity Statements::activity_of(const Load& load) const {
           loops > 0 ? surroundings_.bailout : nullptr,
           surroundings_.is_interior &&
               std::ranges::binary_search(specialization_.interior_loads, load.results[0]),
-          specialization_.unrolls_gathers,
+          specialization_.unrolls_gathers && is_scattered_gather(kernel_, variations_, load),
           specialization_.prefetching && loops > 0};
 }
 

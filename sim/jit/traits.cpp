@@ -14,7 +14,7 @@ namespace {
 
 using namespace core;
 
-// The numbers in this file are estimates for a recent x86 core, not measurements.
+// The numbers in this file are estimates for a recent x86 core, unless they say otherwise.
 
 constexpr std::size_t guessed_trips = 16; ///< Of any loop.
 constexpr std::size_t real_latency = 4;   ///< In cycles, of a float sum or product.
@@ -24,7 +24,7 @@ constexpr std::size_t cycles_per_word = 4; ///< To move a vector of words to or 
 /// More operations than this in a gang are slow to compile, and overflow the decoded-code cache.
 constexpr std::size_t max_gang_operations = 2000;
 
-constexpr std::size_t max_unrolled_gathers = 64; ///< Of a vector each, for the same reasons.
+constexpr std::size_t max_unrolled_gathers = 16; ///< Each is two loads for every lane.
 
 /// From 3x3 on, neighbouring rows have most of their loads in common. Jamming a 5x5 filter was
 /// measured to save a third of its time, and a five-point stencil nothing.
@@ -35,6 +35,14 @@ unsigned count_within(std::size_t limit) {
   return std::bit_floor(std::clamp<std::size_t>(limit, 1, 4));
 }
 
+/// Whether the lanes read one cell, or cells so close in one row that plain loads serve.
+bool is_along_row(const Variations& variations, const Load& load) {
+  const auto is_uniform = [&](Value value) { return variations[value].is_uniform(); };
+  const std::optional<int> stride = variations[load.coordinates[0]].stride;
+  return stride && *stride >= 0 && *stride <= max_load_stride &&
+         std::all_of(load.coordinates.begin() + 1, load.coordinates.end(), is_uniform);
+}
+
 class TraitFinder {
 public:
   explicit TraitFinder(const Kernel& kernel)
@@ -43,8 +51,28 @@ public:
 
   Traits find(const Target& target) && {
     statements(kernel_.body, 0);
+    choose_vectors(target);
     const bool is_pure = !traits_.scatters && kernel_.group_size == 0;
+    if (is_pure && !branches_on_y_)
+      traits_.rows = choose_rows(target);
 
+    // Speculation and an interior both compile the body twice. A gang at the edge does not
+    // speculate, so only a gather that would have made it bail out may cause an edge.
+    traits_.can_speculate &= is_pure && affordable() >= 2;
+    if (traits_.can_speculate)
+      traits_.row_gathers = std::move(row_gathers_in_loops_);
+    if (kernel_.group_size != 0 || affordable() < 1)
+      traits_.row_gathers.clear();
+    traits_.can_unroll_gathers =
+        scattered_gathers_ > 0 && scattered_gathers_ <= max_unrolled_gathers;
+    return std::move(traits_);
+  }
+
+private:
+  /// Copies of the kernel's operations in one gang.
+  std::size_t affordable() const { return max_gang_operations / (operations_ + 1); }
+
+  void choose_vectors(const Target& target) {
     // A loop runs no faster than the chain through its variables, unless other vectors fill the
     // gaps; but they help only while those variables stay in registers. Without loops, the
     // processor overlaps short gangs by itself, but the vectors of a gang share a gather's checks,
@@ -54,41 +82,35 @@ public:
     const std::size_t wanted = traits_.loop_gathers_anywhere ? 4
                                : traits_.has_loops ? target.registers() * 3 / 4 / (carried_ + 1)
                                : gathers_ || traits_.transposes ? 4
-                               : operations_ > 64               ? 4
+                               : operations_ > 64               ? 2
                                                                 : 1;
-    const std::size_t affordable = max_gang_operations / (operations_ + 1);
-    traits_.vectors = count_within(std::min(wanted, affordable));
-    // From an index to its element is a long wait, which the processor cannot fill with the next
-    // gang. Eight vectors of AVX2 were measured to save a fifth, as they do in a transpose. With
-    // several components each, they spill.
-    const bool wants_eight = !traits_.has_loops && !gathers_wide_elements_ &&
-                             (scattered_gathers_ > 0 || traits_.transposes) && affordable >= 8 &&
-                             8 * target.lanes() <= max_gang_size;
-    traits_.vectors_if_tuned = wants_eight ? 8 : traits_.vectors;
+    traits_.vectors = count_within(std::min(wanted, affordable()));
+
+    // Twice as many were measured to save up to a fifth in straight code: in a long formula, in a
+    // transpose, and in the wait from an index to its element, unless that is so wide that it
+    // spills.
+    const bool waits = traits_.transposes || (scattered_gathers_ > 0 && !gathers_wide_elements_);
+    const unsigned twice = 2 * traits_.vectors;
+    const bool doubles = !traits_.has_loops && (waits || traits_.vectors == 2) &&
+                         twice <= affordable() && twice * target.lanes() <= max_gang_size;
+    traits_.vectors_if_tuned = doubles ? twice : traits_.vectors;
+
     // Components overlapped for free. Where one chain sets the pace, vectors must take their place,
     // even at the price of as much code.
     const std::size_t to_fill_units = divide_up(vector_units * longest_chain_, operations_ + 1);
+    const std::size_t as_much_code = 4 * max_gang_operations / (operations_ + 1);
     traits_.vectors_if_flattened =
-        count_within(std::max(affordable, std::min(std::bit_ceil(to_fill_units),
-                                                   4 * max_gang_operations / (operations_ + 1))));
-    // Both of these compile the body twice.
-    traits_.can_speculate &= is_pure && affordable >= 2;
-    if (kernel_.group_size != 0 || affordable < 1)
-      traits_.row_gathers.clear();
-    traits_.can_unroll_gathers =
-        scattered_gathers_ > 0 &&
-        scattered_gathers_ * traits_.vectors_if_tuned <= max_unrolled_gathers;
-    // Two rows halve the loads, which pays even if their sums spill. More then do not.
-    const std::size_t rows_in_registers =
-        std::max<std::size_t>(target.registers() / (carried_ + 1), 2);
-    if (is_pure && !branches_on_y_)
-      traits_.rows = rows_share_loads_ ? count_within(std::min(affordable / 2, rows_in_registers))
-                     : taps_ >= taps_of_a_filter ? count_within(affordable)
-                                                 : 1;
-    return traits_;
+        count_within(std::max(affordable(), std::min(std::bit_ceil(to_fill_units), as_much_code)));
   }
 
-private:
+  unsigned choose_rows(const Target& target) const {
+    if (!rows_share_loads_)
+      return taps_ >= taps_of_a_filter ? count_within(affordable()) : 1;
+    // Two rows halve the loads, which pays even if their sums spill. More then do not.
+    const std::size_t in_registers = std::max<std::size_t>(target.registers() / (carried_ + 1), 2);
+    return count_within(std::min(affordable() / 2, in_registers));
+  }
+
   void statements(const Block& block, unsigned loops) {
     const std::size_t weight = loops == 0   ? 1
                                : loops == 1 ? guessed_trips
@@ -108,7 +130,7 @@ private:
           [&](const Load& load) {
             traits_.loads_scatter |= access(load.memory, load.coordinates, weight);
             if (kernel_.memories[index(load.memory)].access == Access::Gather)
-              gather(load);
+              gather(load, loops > 0);
             if (loops > 0)
               gather_in_loop(load);
           },
@@ -156,28 +178,23 @@ private:
     return info.access == Access::Scatter;
   }
 
-  bool is_along_row(const Load& load) const {
-    const auto is_uniform = [&](Value value) { return variations_[value].is_uniform(); };
-    return variations_[load.coordinates[0]].stride &&
-           std::all_of(load.coordinates.begin() + 1, load.coordinates.end(), is_uniform);
-  }
-
-  void gather(const Load& load) {
-    if (!is_along_row(load)) {
+  void gather(const Load& load, bool is_in_loop) {
+    if (!is_along_row(variations_, load)) {
       ++scattered_gathers_;
       gathers_wide_elements_ |= load.results.size() > 1;
       return;
     }
     traits_.row_gathers.push_back(&load);
+    if (is_in_loop)
+      row_gathers_in_loops_.push_back(&load);
     taps_ += load.coordinates.size() > 1 && variations_[load.coordinates[0]].is_strided() &&
              variations_[load.coordinates[1]].follows_y;
   }
 
   void gather_in_loop(const Load& load) {
     const Variation& element = variations_[load.results[0]];
-    traits_.can_speculate |= is_along_row(load);
-    traits_.loop_gathers_anywhere |=
-        !is_along_row(load) && kernel_.memories[index(load.memory)].access == Access::Gather;
+    traits_.can_speculate |= is_along_row(variations_, load);
+    traits_.loop_gathers_anywhere |= is_scattered_gather(kernel_, variations_, load);
     rows_share_loads_ |= !element.is_uniform() && !element.follows_y;
   }
 
@@ -200,9 +217,10 @@ private:
   std::size_t operations_ = 0;         ///< On vectors, in the text.
   bool gathers_ = false;               ///< At coordinates that differ from lane to lane.
   std::size_t scattered_gathers_ = 0;  ///< Those that are not along a row.
-  std::size_t taps_ = 0;               ///< Gathers along a row that moves with the instance's.
-  std::size_t carried_ = 0;            ///< The most registers that any loop carries.
   bool gathers_wide_elements_ = false; ///< Some of those have several components.
+  std::vector<const Load*> row_gathers_in_loops_;
+  std::size_t taps_ = 0;    ///< Gathers along a row that moves with the instance's.
+  std::size_t carried_ = 0; ///< The most registers that any loop carries.
   bool rows_share_loads_ = false, branches_on_y_ = false;
   std::vector<bool> is_stored_; ///< By memory.
 };
@@ -211,6 +229,11 @@ private:
 
 Traits find_traits(const Kernel& kernel, const Target& target) {
   return TraitFinder(kernel).find(target);
+}
+
+bool is_scattered_gather(const Kernel& kernel, const Variations& variations, const Load& load) {
+  return kernel.memories[index(load.memory)].access == Access::Gather &&
+         !is_along_row(variations, load);
 }
 
 std::size_t cost_of(Op op) {

@@ -2,7 +2,7 @@
 // depends on them.
 #pragma once
 
-#include "sim/ir/core.h"
+#include "sim/ir/analysis/variation.h"
 #include "sim/jit/target.h"
 
 namespace brooksim::jit {
@@ -22,7 +22,7 @@ struct Traits {
   std::vector<const core::Load*> row_gathers;
   /// A loop gathers at coordinates with no pattern. Vectors serve it better than unrolling would.
   bool loop_gathers_anywhere = false;
-  bool can_unroll_gathers = false; ///< Some have no pattern, and not too many.
+  bool can_unroll_gathers = false; ///< Some are scattered, and not too many.
   unsigned rows = 1;               ///< How many unroll_and_jam() may join and should, at most.
 
   bool scatters = false; ///< To one memory, or to one for each field of a struct.
@@ -33,6 +33,10 @@ struct Traits {
 
 /// `kernel` has been through split_variables(). The result points into it.
 Traits find_traits(const core::Kernel& kernel, const Target& target);
+
+/// Whether it is from a Gather memory, with no pattern that a plain load could serve.
+bool is_scattered_gather(const core::Kernel& kernel, const core::Variations& variations,
+                         const core::Load& load);
 
 /// In cycles, for one vector.
 std::size_t cost_of(core::Op op);

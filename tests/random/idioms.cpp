@@ -42,9 +42,10 @@ Idiom elementwise(Dice& dice, Scope& /*scope*/) {
 }
 
 /// A kernel that sums over `loops`, which declare `x` and `y` from its two gather arrays.
-Idiom summation(Dice& dice, Scope& scope, const std::string& loops, const char* x, const char* y) {
+Idiom summation(Dice& dice, Scope& scope, const std::string& loops, const char* x, const char* y,
+                const std::optional<Type>& given = std::nullopt) {
   const bool is_float = dice.percent(50);
-  const Type element = scope.random_type(dice);
+  const Type element = given ? *given : scope.random_type(dice);
   const Numeric sum = random_numeric(dice);
   scope.declare({"x", element});
   scope.declare({"y", element});
@@ -99,6 +100,16 @@ Idiom filter(Dice& dice, Scope& scope) {
                        "q = a[at.y + 1][at.x - {3}];\nr = a[at.y + 1][at.x];\n}}\n",
                        to_string(element), is_float ? "float" : "int", point, dice.below(3))},
           plane(dice)};
+}
+
+/// Gathers two cells that look as if they lay side by side. Their rows round in different ways.
+Idiom seeming_pair(Dice& dice, Scope& scope) {
+  const std::string row = dice.pick({"((n & 3) - 2.5f)", "((n & 3) * -1e-8f)", "(p.y - 0.5f)"});
+  const std::string column =
+      dice.pick({"(instance().x / 2)", "(instance().x * instance().x % 31)"});
+  const std::string left = fmt::format("a[(int)({} + 1.0f)][{}]", row, column);
+  const std::string right = fmt::format("a[(int){} + 1][{} + 1]", row, column);
+  return summation(dice, scope, "", left.c_str(), right.c_str(), Type{Numeric{Scalar::Float}});
 }
 
 /// Gathers a partner whose index differs in some bits, which may or may not be the low ones.
@@ -167,8 +178,8 @@ Idiom collision(Dice& dice, Scope& scope) {
 
 Idiom random_idiom(Dice& dice, const Scope& scope) {
   Scope own = scope;
-  return dice.pick({elementwise, matrix_product, counted_loop, stencil, filter, butterfly,
-                    folded_index, permutation, transpose, collision})(dice, own);
+  return dice.pick({elementwise, matrix_product, counted_loop, stencil, filter, seeming_pair,
+                    butterfly, folded_index, permutation, transpose, collision})(dice, own);
 }
 
 } // namespace brooksim::fuzz

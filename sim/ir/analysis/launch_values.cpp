@@ -111,7 +111,9 @@ void LaunchValues::loop(const Block& body) {
   statements({first_effect + 1, body.end()});
 }
 
-/// Forgets all that the loop carries. A value that is still known then is so in every trip.
+/// Forgets all that the loop carries, and works out its definitions ahead of the real walk. What is
+/// still known of them holds in every trip, as a step or a bound must. An inner loop's variables
+/// are forgotten too, until the walk meets their Declare.
 std::vector<LaunchValues::Induction> LaunchValues::find_inductions(const Block& body) {
   std::vector<std::pair<const Write*, Known>> carried;
   for (const Stmt& stmt : body)

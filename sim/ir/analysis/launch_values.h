@@ -3,6 +3,9 @@
 // The kernel is run once on symbols, with the launch's real constants and sizes. A value is known
 // as a * x + b * y + c * z + something in a range, or not at all. In a loop whose trips can be
 // counted, that range covers every trip.
+//
+// What is known holds for all instances, even those that a branch or a loop's test keeps away from
+// the value. Vector code relies on that, since its idle lanes load too.
 #pragma once
 
 #include "base/geometry.h"

@@ -279,6 +279,17 @@ TEST_CASE("Two gathers side by side may share their loads") {
   CHECK(taken.contains(Path::PairedLoad) == is_paired);
 }
 
+TEST_CASE("Two gathers that seem to be side by side may lie in different rows") {
+  // Truncating or rounding before the sum gives another row than doing so after it.
+  const std::string rows = GENERATE("int y0 = (int)(y + 1.0f), y1 = (int)y + 1;",
+                                    "float y0 = y + 1.0f, y1 = floor(y) + 1.0f;");
+  const auto taken =
+      check_agreement("kernel void k(float y, float c<>, float a[][], out float b<>) {" + rows +
+                          "int x = (int)c; b = a[y0][x] - 3.0f * a[y1][x + 1]; }",
+                      {{{90, 4}, {-0.5F}}, {{90, 4}, {-1e-8F}}, {{90, 4}, {1}}});
+  CHECK(taken.contains(Path::PairedLoad));
+}
+
 TEST_CASE("Elements smaller than a word are cut from one") {
   const std::string type = GENERATE("char", "unsigned char", "uchar2", "char4", "short", "ushort2");
   const auto taken = check_agreement(fmt::format("kernel void k(float scale, float c<>, {0} a[], "
