@@ -33,7 +33,9 @@ struct Specialization {
   bool speculative = false;
   /// As in core::Interior. Gangs inside Tile::interior run code in which these check nothing.
   std::vector<core::Value> interior_loads;
-  bool has_edge = false; ///< There are gangs outside it too.
+  /// What the gangs outside it run, if there are any: this kernel, or the one that it is a variant
+  /// of.
+  const core::Kernel* at_edges = nullptr;
   /// A gather with no pattern is Gang::load_each(), where that is the fastest. It is much more
   /// code.
   bool unrolls_gathers = false;

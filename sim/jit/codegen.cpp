@@ -161,7 +161,8 @@ private:
         if (around.sink)
           around.sink->first_instance =
               ir_.add(ir_.multiply(wide(row), wide(extent[0])), wide(column));
-        if (specialization_.speculative || !specialization_.interior_loads.empty())
+        if (specialization_.speculative || specialization_.at_edges ||
+            !specialization_.interior_loads.empty())
           fast_or_general(gang, around, interior);
         else
           emit_body(gang, kernel_, variations_, specialization_, around);
@@ -180,7 +181,7 @@ private:
       ir_.enter(here);
       return way;
     };
-    if (specialization_.has_edge)
+    if (specialization_.at_edges)
       ir_.proceed_if(lies_in(interior, around), way_to_general(Path::EdgeGang), Odds::Likely);
 
     Surroundings fast = around;
@@ -190,7 +191,8 @@ private:
     emit_body(gang, kernel_, variations_, specialization_, fast);
     ir_.jump(done);
     ir_.enter(general);
-    emit_body(gang, kernel_, variations_, specialization_, around);
+    const Kernel& whole = specialization_.at_edges ? *specialization_.at_edges : kernel_;
+    emit_body(gang, whole, find_variations(whole, true), specialization_, around);
     ir_.continue_in(done);
   }
 

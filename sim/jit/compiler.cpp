@@ -25,9 +25,10 @@ namespace brooksim::jit {
 namespace {
 
 /// The kernel is already simplified and vectorised, so few passes have anything left to do.
-constexpr const char* passes =
-    "function(mem2reg,early-cse,adce,simplifycfg,loop-mssa(licm),early-cse,simplifycfg),"
-    "coro-early,cgscc(coro-split),coro-cleanup";
+/// `reassociate` touches only integers: it has a hash add last what it has waited for the longest.
+constexpr const char* passes = "function(mem2reg,early-cse,reassociate,adce,simplifycfg,loop-mssa("
+                               "licm),early-cse,simplifycfg),"
+                               "coro-early,cgscc(coro-split),coro-cleanup";
 
 constexpr std::array llvm_options{
     "brooksim",

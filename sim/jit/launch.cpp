@@ -42,6 +42,9 @@ constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_c
 /// A loop that ranges so far reads more runs at once than the processor follows by itself. Asking
 /// for what lies `bytes_ahead` in each was measured to halve the time of a sparse product.
 constexpr std::size_t reach_worth_prefetching = std::size_t{1} << 20, bytes_ahead = 512;
+/// Rows so far apart compete for a set or two of the first cache, which hold a vector's worth. A
+/// matrix times a vector was measured to take three times as long with four.
+constexpr std::size_t pitch_that_collides = 2048;
 /// Streams this large will have left a server's last cache before the next kernel wants them.
 constexpr std::size_t bytes_worth_streaming = std::size_t{48} << 20;
 /// A transpose gains sooner, since nothing prefetches the lines that it writes. At 16 MB, streaming
@@ -100,8 +103,13 @@ public:
     }
     if (is_tuned_ && is_contained)
       jam_rows();
+    const core::Kernel& at_edges = kernel();
+    Box interior = is_tuned_ ? settle_tests() : domain_;
     Specialization specialization = specialize(order, is_contained);
-    const Box interior = is_tuned_ ? tune_gathers(order, specialization) : domain_;
+    if (is_tuned_)
+      interior = tune_gathers(order, interior, specialization);
+    if (interior != domain_)
+      specialization.at_edges = &at_edges;
     count_choices(order, specialization);
     const Code& code = prepared_->code(specialization);
     const std::uint32_t gang_size = specialization.vectors * lanes_;
@@ -292,15 +300,26 @@ private:
         Path::ShapeAssumed);
   }
 
-  /// Returns the interior.
-  Box tune_gathers(Order order, Specialization& specialization) const {
-    specialization.unrolls_gathers = traits().can_unroll_gathers && specialization.along_rows;
-    if (traits().row_gathers.empty())
+  /// Switches to a variant that does without its tests of the position. Returns where that may run.
+  Box settle_tests() {
+    if (traits().position_tests.empty())
       return domain_;
     const std::vector<Extent> extents = buffer_extents();
-    const core::Interior& interior = prepared_->interior({domain_, launch_.constants, extents});
+    const auto& [positions, outcomes] =
+        prepared_->settled_tests({domain_, launch_.constants, extents});
+    PreparedKernel* settled = prepared_->assuming(outcomes, max_variants_for_shapes);
+    switch_to(settled, Path::TestsSettled);
+    return settled ? positions : domain_;
+  }
+
+  /// Returns the interior, which lies in `box`.
+  Box tune_gathers(Order order, const Box& box, Specialization& specialization) const {
+    specialization.unrolls_gathers = traits().can_unroll_gathers && specialization.along_rows;
+    if (traits().row_gathers.empty())
+      return box;
+    const std::vector<Extent> extents = buffer_extents();
+    const core::Interior& interior = prepared_->interior({box, launch_.constants, extents});
     specialization.interior_loads = interior.loads;
-    specialization.has_edge = interior.positions != domain_;
     specialization.prefetching |= interior.reach >= reach_worth_prefetching && !cuts_columns(order);
     return interior.positions;
   }
@@ -390,6 +409,11 @@ private:
   unsigned choose_vectors() const {
     if (resources_.options.vectors != 0)
       return resources_.options.vectors;
+    const auto crowds_the_cache = [&](core::Memory memory) {
+      return views_[index(memory)].row_bytes % pitch_that_collides == 0;
+    };
+    if (std::ranges::any_of(traits().read_across_rows, crowds_the_cache))
+      return 1;
     unsigned vectors = is_flattened_ ? traits().vectors_if_flattened
                        : is_tuned_   ? traits().vectors_if_tuned
                                      : traits().vectors;

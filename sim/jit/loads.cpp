@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace brooksim::jit {
 namespace {
@@ -206,11 +207,31 @@ struct Loader {
       indices.push_back({whole.first});
     }
     gang.count(is_proved ? Path::InteriorLoad : Path::SpeculativeLoad);
-    Ref cell = cell_at(gang, surface, indices)[0];
+    const Surface from = is_proved ? proved_start(indices) : starting_at(indices);
     if (stride == 1 && activity.prefetches)
-      emit_prefetch(gang, surface.format,
-                    ir.advance(ir.advance(surface.planes[0], cell, size), surface.lookahead));
-    return stride == 0 ? single(cell) : strided(cell, stride);
+      emit_prefetch(gang, surface.format, ir.advance(from.planes[0], surface.lookahead));
+    const Loader there{gang, from, activity, staging, nullptr};
+    return stride == 0 ? there.single(ir.int32(0)) : there.strided(ir.int32(0), stride);
+  }
+
+  /// The rest of a row, from uniform `indices` on. Only for x = 0 is its extent right.
+  Surface starting_at(const std::vector<Lanes>& indices) const {
+    Surface row = surface;
+    row.extent = {surface.extent[0], ir.int32(1), ir.int32(1)};
+    for (Ref& plane : row.planes)
+      plane = ir.advance(plane, cell_at(gang, surface, indices)[0], size);
+    return row;
+  }
+
+  /// The same, with the row, x and any literal offset from it added apart. Then the taps of a
+  /// filter share their registers. No proved index is large enough for its parts to wrap.
+  Surface proved_start(std::vector<Lanes> indices) const {
+    const auto [x, offset] = split_offset(ir, std::exchange(indices[0][0], ir.int32(0)));
+    Surface row = starting_at(indices);
+    for (Ref& plane : row.planes)
+      for (Ref cells : {x, offset})
+        plane = ir.advance(plane, ir.cast(LLVMSExt, cells, ir.i64), size);
+    return row;
   }
 
   Refs at(const Coordinates& coordinates) const {
@@ -234,10 +255,7 @@ struct Loader {
     }
 
     // Within one row, the tests for a pattern need only x, and jammed rows can share them.
-    Surface row = surface;
-    row.extent = {surface.extent[0], ir.int32(1), ir.int32(1)};
-    for (Ref& plane : row.planes)
-      plane = ir.advance(plane, cell_at(gang, surface, indices)[0], size);
+    const Surface row = starting_at(indices);
     const Loader in_row{gang, row, activity, staging, nullptr};
     const auto in_general = [&] {
       const Lanes x = clamped(gang, coordinates[0], surface.extent[0]);

@@ -9,6 +9,7 @@ std::string_view name(Path path) {
   case Path::ShapeAssumed: return "divisors and loop bounds made literals";
   case Path::Unrolled: return "loops unrolled";
   case Path::Jammed: return "rows unrolled and jammed";
+  case Path::TestsSettled: return "tests of the position settled";
   case Path::Streaming: return "stores past the caches";
   case Path::PastTheStreams: return "domain past a stream";
   case Path::GroupsAcrossRows: return "wavefronts across rows";

@@ -18,6 +18,7 @@ enum class Path {
   ShapeAssumed,
   Unrolled,
   Jammed,
+  TestsSettled,
   Streaming,
   PastTheStreams,
   GroupsAcrossRows,

@@ -49,21 +49,18 @@ PreparedKernel* PreparedKernel::assuming(std::vector<core::Assumption> assumptio
   return made < max_variants || variants_.contains(wanted) ? variant(wanted) : nullptr;
 }
 
+const core::SettledTests& PreparedKernel::settled_tests(const core::LaunchFacts& launch) {
+  return settled_tests_.get(launch,
+                            [&] { return settle_tests(kernel, traits.position_tests, launch); });
+}
+
 const core::Interior& PreparedKernel::interior(const core::LaunchFacts& launch) {
-  if (latest_ && latest_->positions == launch.positions &&
-      std::ranges::equal(latest_->constants, launch.constants) &&
-      std::ranges::equal(latest_->extents, launch.extents))
-    return latest_->interior;
-  core::Interior found = find_interior(kernel, traits.row_gathers, launch);
-  if (interior_loads_.size() < max_interiors)
-    interior_loads_.insert(found.loads);
-  if (!interior_loads_.contains(found.loads))
-    found = {launch.positions};
-  latest_ = {launch.positions,
-             {launch.constants.begin(), launch.constants.end()},
-             {launch.extents.begin(), launch.extents.end()},
-             std::move(found)};
-  return latest_->interior;
+  return interior_.get(launch, [&] {
+    core::Interior found = find_interior(kernel, traits.row_gathers, launch);
+    if (interior_loads_.size() < max_interiors)
+      interior_loads_.insert(found.loads);
+    return interior_loads_.contains(found.loads) ? found : core::Interior{launch.positions};
+  });
 }
 
 BufferView view_of(const Buffer& buffer) {

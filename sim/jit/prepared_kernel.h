@@ -33,6 +33,29 @@ struct Code {
   std::size_t frames_size; ///< What Tile::frames needs.
 };
 
+/// What an analysis found for one launch, which the next is likely to want again.
+template <class Answer>
+class LatestAnswer {
+public:
+  const Answer& get(const core::LaunchFacts& launch, const std::invocable auto& analyse) {
+    if (!answer_ || positions_ != launch.positions ||
+        !std::ranges::equal(constants_, launch.constants) ||
+        !std::ranges::equal(extents_, launch.extents)) {
+      answer_ = analyse();
+      positions_ = launch.positions;
+      constants_.assign(launch.constants.begin(), launch.constants.end());
+      extents_.assign(launch.extents.begin(), launch.extents.end());
+    }
+    return *answer_;
+  }
+
+private:
+  Box positions_;
+  std::vector<core::Bits> constants_;
+  std::vector<Extent> extents_;
+  std::optional<Answer> answer_;
+};
+
 class PreparedKernel : public Executable {
 public:
   /// `kernel` has been through the passes of jit_pass_options().
@@ -47,6 +70,7 @@ public:
   /// new and the kernel has `max_variants` such already.
   PreparedKernel* assuming(std::vector<core::Assumption> assumptions, std::ptrdiff_t max_variants);
 
+  const core::SettledTests& settled_tests(const core::LaunchFacts& launch);
   /// That of a launch. It has no loads if they would be a new set, and the kernel has met too many.
   const core::Interior& interior(const core::LaunchFacts& launch);
 
@@ -56,16 +80,9 @@ public:
   std::chrono::steady_clock::duration busy{}; ///< In large launches so far.
 
 private:
-  /// The latest answer of interior(), which the next launch is likely to want again.
-  struct LatestInterior {
-    Box positions;
-    std::vector<core::Bits> constants;
-    std::vector<Extent> extents;
-    core::Interior interior;
-  };
-
   Compiler& compiler_;
-  std::optional<LatestInterior> latest_;
+  LatestAnswer<core::SettledTests> settled_tests_;
+  LatestAnswer<core::Interior> interior_;
   std::set<std::vector<core::Value>> interior_loads_;
   std::map<Specialization, Code> codes_;
   std::map<core::Transformation, std::unique_ptr<PreparedKernel>> variants_;

@@ -27,10 +27,8 @@ Ref conjunction(const Ir& ir, Ref a, Ref b) {
 Ref reassociated(const Ir& ir, LLVMOpcode how, Ref a, Ref b) {
   if ((how != LLVMAdd && how != LLVMSub) || !LLVMIsAConstantInt(b))
     return ir.binary(how, a, b);
-  const bool is_offset = LLVMIsABinaryOperator(a) && LLVMGetInstructionOpcode(a) == LLVMAdd &&
-                         LLVMIsAConstantInt(LLVMGetOperand(a, 1));
-  return is_offset ? ir.add(LLVMGetOperand(a, 0), ir.binary(how, LLVMGetOperand(a, 1), b))
-                   : ir.add(a, ir.binary(how, ir.int32(0), b));
+  const auto [base, offset] = split_offset(ir, a);
+  return ir.add(base, ir.binary(how, offset, b));
 }
 
 /// Adds the condition that every lane lies in [lowest, 2^24].
@@ -46,6 +44,13 @@ Progression bounded(const Gang& gang, Progression progression, int lowest) {
 }
 
 } // namespace
+
+std::pair<Ref, Ref> split_offset(const Ir& ir, Ref number) {
+  if (LLVMIsABinaryOperator(number) && LLVMGetInstructionOpcode(number) == LLVMAdd &&
+      LLVMIsAConstantInt(LLVMGetOperand(number, 1)))
+    return {LLVMGetOperand(number, 0), LLVMGetOperand(number, 1)};
+  return {number, ir.int32(0)};
+}
 
 Progression progression_of(const Gang& gang, const Operand& operand) {
   const Ir& ir = gang.ir;

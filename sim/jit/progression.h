@@ -32,6 +32,9 @@ struct Operand {
   std::optional<Runs> runs; ///< Only for one that has no progression.
 };
 
+/// A scalar Int as the sum of another and a literal, which may be 0.
+std::pair<Ref, Ref> split_offset(const Ir& ir, Ref number);
+
 /// Of an operand that has one, or is uniform.
 Progression progression_of(const Gang& gang, const Operand& operand);
 

@@ -30,6 +30,11 @@ constexpr std::size_t max_unrolled_gathers = 16; ///< Each is two loads for ever
 /// measured to save a third of its time, and a five-point stencil nothing.
 constexpr std::size_t taps_of_a_filter = 9;
 
+/// How often a statement is guessed to run, inside so many loops.
+std::size_t trips_in(unsigned loops) {
+  return loops == 0 ? 1 : loops == 1 ? guessed_trips : guessed_trips * guessed_trips;
+}
+
 /// One, two or four.
 unsigned count_within(std::size_t limit) {
   return std::bit_floor(std::clamp<std::size_t>(limit, 1, 4));
@@ -41,6 +46,22 @@ bool is_along_row(const Variations& variations, const Load& load) {
   const std::optional<int> stride = variations[load.coordinates[0]].stride;
   return stride && *stride >= 0 && *stride <= max_load_stride &&
          std::all_of(load.coordinates.begin() + 1, load.coordinates.end(), is_uniform);
+}
+
+/// The most vectors that straight code holds at once, in the order of its statements.
+std::size_t register_pressure(const Kernel& kernel, const Variations& variations) {
+  std::vector<bool> is_live(kernel.values.size());
+  std::size_t live = 0, most = 0;
+  for (auto stmt = kernel.body.rbegin(); stmt != kernel.body.rend(); ++stmt) {
+    for_each_result(*stmt, [&](Value result) { live -= is_live[index(result)] ? 1 : 0; });
+    for_each_operand(*stmt, [&](Value operand) {
+      if (!variations[operand].is_uniform() && !is_live[index(operand)]) {
+        is_live[index(operand)] = true;
+        most = std::max(most, ++live);
+      }
+    });
+  }
+  return most;
 }
 
 class TraitFinder {
@@ -63,6 +84,8 @@ public:
       traits_.row_gathers = std::move(row_gathers_in_loops_);
     if (kernel_.group_size != 0 || affordable() < 1)
       traits_.row_gathers.clear();
+    if (!is_pure || !gathers_ || affordable() < 1)
+      traits_.position_tests.clear();
     traits_.can_unroll_gathers =
         scattered_gathers_ > 0 && scattered_gathers_ <= max_unrolled_gathers;
     return std::move(traits_);
@@ -96,11 +119,16 @@ private:
     traits_.vectors_if_tuned = doubles ? twice : traits_.vectors;
 
     // Components overlapped for free. Where one chain sets the pace, vectors must take their place,
-    // even at the price of as much code.
+    // even at the price of as much code, but not of spilling most values: with AVX2, a second
+    // vector was measured to make SHA-1 a quarter slower.
     const std::size_t to_fill_units = divide_up(vector_units * longest_chain_, operations_ + 1);
     const std::size_t as_much_code = 4 * max_gang_operations / (operations_ + 1);
-    traits_.vectors_if_flattened =
-        count_within(std::max(affordable(), std::min(std::bit_ceil(to_fill_units), as_much_code)));
+    const std::size_t in_registers =
+        target.registers() * 3 / 2 /
+        std::max<std::size_t>(register_pressure(kernel_, variations_), 1);
+    traits_.vectors_if_flattened = count_within(
+        std::min(in_registers,
+                 std::max(affordable(), std::min(std::bit_ceil(to_fill_units), as_much_code))));
   }
 
   unsigned choose_rows(const Target& target) const {
@@ -112,9 +140,6 @@ private:
   }
 
   void statements(const Block& block, unsigned loops) {
-    const std::size_t weight = loops == 0   ? 1
-                               : loops == 1 ? guessed_trips
-                                            : guessed_trips * guessed_trips;
     for (const Stmt& stmt : block) {
       match(
           stmt.node,
@@ -123,19 +148,21 @@ private:
             const auto* apply = std::get_if<Apply>(&let.definition);
             if (apply && !variations_[let.result].is_uniform()) {
               ++operations_;
-              traits_.cost += weight * cost_of(apply->op);
+              traits_.cost += trips_in(loops) * cost_of(apply->op);
               follow_chain(stmt, let.result);
             }
+            if (apply && tests_position(*apply))
+              traits_.position_tests.push_back(&let);
           },
           [&](const Load& load) {
-            traits_.loads_scatter |= access(load.memory, load.coordinates, weight);
+            traits_.loads_scatter |= access(load.memory, load.coordinates, loops);
             if (kernel_.memories[index(load.memory)].access == Access::Gather)
               gather(load, loops > 0);
             if (loops > 0)
               gather_in_loop(load);
           },
           [&](const Store& store) {
-            if (access(store.memory, store.coordinates, weight))
+            if (access(store.memory, store.coordinates, loops))
               traits_.scatters_once &= loops == 0 && !is_stored_[index(store.memory)];
             is_stored_[index(store.memory)] = true;
           },
@@ -152,6 +179,14 @@ private:
     }
   }
 
+  bool tests_position(const Apply& apply) const {
+    if (arity(apply.op) != 2 || kernel_.kind(apply.operands[0]) == Kind::Bool ||
+        result_kind(apply.op, kernel_.kind(apply.operands[0])) != Kind::Bool)
+      return false;
+    const Variation &a = variations_[apply.operands[0]], &b = variations_[apply.operands[1]];
+    return a.follows_x || a.follows_y || b.follows_x || b.follows_y;
+  }
+
   void follow_chain(const Stmt& stmt, Value result) {
     std::size_t start = 0;
     for_each_operand(stmt, [&](Value operand) { start = std::max(start, ready_[index(operand)]); });
@@ -160,19 +195,20 @@ private:
   }
 
   /// Returns whether it is to a Scatter memory.
-  bool access(Memory memory, const std::vector<Value>& coordinates, std::size_t weight) {
+  bool access(Memory memory, const std::vector<Value>& coordinates, unsigned loops) {
     const MemoryInfo& info = kernel_.memories[index(memory)];
-    traits_.cost += weight * cycles_per_word * (size_of(info.format) + 3) / 4;
+    traits_.cost += trips_in(loops) * cycles_per_word * (size_of(info.format) + 3) / 4;
     const auto varies = [&](Value value) { return !variations_[value].is_uniform(); };
     if (std::ranges::any_of(coordinates, varies)) {
       operations_ += 8;
       gathers_ |= info.access == Access::Gather;
       const Variation& first = variations_[coordinates.front()];
       const Variation& last = variations_[coordinates.back()];
-      traits_.transposes |=
-          info.access == Access::Scatter && coordinates.size() > 1 && last.follows_x;
-      traits_.shares_columns |=
-          info.access != Access::Shared && (!last.follows_y || !first.follows_x);
+      const bool crosses_rows = coordinates.size() > 1 && last.follows_x;
+      traits_.transposes |= info.access == Access::Scatter && crosses_rows;
+      // What rows share otherwise is one row of a table, which stays in the cache as it is.
+      const bool shares_much = !last.follows_y && (crosses_rows || loops > 0);
+      traits_.shares_columns |= info.access != Access::Shared && (shares_much || !first.follows_x);
     }
     traits_.scatters |= info.access == Access::Scatter;
     return info.access == Access::Scatter;
@@ -182,6 +218,8 @@ private:
     if (!is_along_row(variations_, load)) {
       ++scattered_gathers_;
       gathers_wide_elements_ |= load.results.size() > 1;
+      if (load.coordinates.size() > 1 && variations_[load.coordinates[1]].is_strided())
+        traits_.read_across_rows.push_back(load.memory);
       return;
     }
     traits_.row_gathers.push_back(&load);

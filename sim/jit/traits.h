@@ -20,6 +20,10 @@ struct Traits {
   bool can_speculate = false;
   /// The gathers that run along a row or stay in place, which core::find_interior() could simplify.
   std::vector<const core::Load*> row_gathers;
+  /// Comparisons that change with the position, which core::settle_tests() could take away.
+  std::vector<const core::Let*> position_tests;
+  /// The arrays of which each lane gathers from a row of its own, as in a sum of rows.
+  std::vector<core::Memory> read_across_rows;
   /// A loop gathers at coordinates with no pattern. Vectors serve it better than unrolling would.
   bool loop_gathers_anywhere = false;
   bool can_unroll_gathers = false; ///< Some are scattered, and not too many.

@@ -86,6 +86,23 @@ Idiom stencil(Dice& dice, Scope& scope) {
   return summation(dice, scope, loops, "a[p.y + j][p.x + i]", "b[j + 1][i + 1]");
 }
 
+/// A stencil that tests for the edges by itself, at or near where they are.
+Idiom own_edges(Dice& dice, Scope& scope) {
+  const auto neighbour = [&](const char* array) {
+    const std::string bound =
+        dice.pick({"0", "1", "63", "69", "127", "(n & 3)", "(125 + (n & 3))"});
+    const std::string test =
+        fmt::format("{} {} {}", dice.pick({"p.x", "p.x + i", "p.x - 1", "p.y"}),
+                    dice.pick({"==", "!=", "<", "<=", ">", ">="}), bound);
+    return fmt::format(fmt::runtime(dice.pick({"{0}[p.y][{1} ? {2} : p.x + i]",
+                                               "{0}[{1} ? p.y : 0][{1} || p.y < 0 ? p.x : i]",
+                                               "{0}[p.y][min(max(p.x + i, i - i), {2} + i - i)]"})),
+                       array, test, bound);
+  };
+  const std::string first = neighbour("a");
+  return summation(dice, scope, "for (i = -1; i <= 1; i++)", first.c_str(), neighbour("b").c_str());
+}
+
 /// Gathers a few cells around a point, which is the instance's own or may be anywhere.
 Idiom filter(Dice& dice, Scope& scope) {
   const Type element = dice.percent(50) ? Type{Numeric{Scalar::Float}} : scope.random_type(dice);
@@ -178,8 +195,9 @@ Idiom collision(Dice& dice, Scope& scope) {
 
 Idiom random_idiom(Dice& dice, const Scope& scope) {
   Scope own = scope;
-  return dice.pick({elementwise, matrix_product, counted_loop, stencil, filter, seeming_pair,
-                    butterfly, folded_index, permutation, transpose, collision})(dice, own);
+  return dice.pick({elementwise, matrix_product, counted_loop, stencil, own_edges, filter,
+                    seeming_pair, butterfly, folded_index, permutation, transpose, collision})(dice,
+                                                                                               own);
 }
 
 } // namespace brooksim::fuzz

@@ -9,6 +9,8 @@
 namespace brooksim::core {
 namespace {
 
+constexpr unsigned max_rounds = 3; ///< Of settle_tests(), so that its time stays linear.
+
 /// On each axis, as Affine counts positions: from the launch's first.
 using Bounds = std::array<Range, 3>;
 
@@ -41,14 +43,35 @@ void trim(Bounds& bounds, const Affine& coordinate, std::int64_t last) {
   trimmed.high -= step > 0 ? above : below;
 }
 
+Bounds bounds_of(const Box& box) {
+  Bounds bounds;
+  for (unsigned axis = 0; axis < 3; ++axis)
+    bounds[axis] = {0, std::int64_t{box.extent[axis]} - 1};
+  return bounds;
+}
+
+Box part_of(Box box, const Bounds& bounds) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    box.origin[axis] += bounds[axis].low;
+    box.extent[axis] = length(bounds[axis]);
+  }
+  return box;
+}
+
+/// The larger part of `bounds` in which the difference keeps to one side of zero.
+Bounds larger_side(const Bounds& bounds, const Affine& difference) {
+  Bounds above = bounds, below = bounds;
+  trim(above, difference + Affine::constant(-1), UINT32_MAX);
+  trim(below, difference * -1 + Affine::constant(-1), UINT32_MAX);
+  return count(above) > count(below) ? above : below;
+}
+
 } // namespace
 
 Interior find_interior(const Kernel& kernel, std::span<const Load* const> candidates,
                        const LaunchFacts& launch) {
   const LaunchValues values(kernel, launch);
-  Bounds bounds;
-  for (unsigned axis = 0; axis < 3; ++axis)
-    bounds[axis] = {0, std::int64_t{launch.positions.extent[axis]} - 1};
+  Bounds bounds = bounds_of(launch.positions);
   const std::int64_t least_count = count(bounds) - count(bounds) / 4;
 
   Interior interior;
@@ -73,11 +96,33 @@ Interior find_interior(const Kernel& kernel, std::span<const Load* const> candid
     interior.reach = std::max(interior.reach, reach);
   }
   std::ranges::sort(interior.loads);
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    interior.positions.origin[axis] = launch.positions.origin[axis] + bounds[axis].low;
-    interior.positions.extent[axis] = length(bounds[axis]);
-  }
+  interior.positions = part_of(launch.positions, bounds);
   return interior;
+}
+
+SettledTests settle_tests(const Kernel& kernel, std::span<const Let* const> tests,
+                          const LaunchFacts& launch) {
+  const std::int64_t whole = count(bounds_of(launch.positions));
+  LaunchFacts part = launch;
+  // A test may compare what an earlier one chose, as the second half of a clamp does.
+  for (unsigned round = 1;; ++round) {
+    const LaunchValues values(kernel, part);
+    SettledTests settled{part.positions};
+    Bounds bounds = bounds_of(part.positions);
+    for (const Let* test : tests) {
+      const auto& operands = std::get<Apply>(test->definition).operands;
+      const Known &a = values[operands[0]], &b = values[operands[1]];
+      if (const std::optional<std::int64_t> outcome = values.number(test->result))
+        settled.outcomes.push_back({test->result, static_cast<Bits>(*outcome)});
+      else if (a && b)
+        if (const Bounds side = larger_side(bounds, *a + *b * -1);
+            count(side) >= whole - whole / 16)
+          bounds = side;
+    }
+    part.positions = part_of(part.positions, bounds);
+    if (part.positions == settled.positions || round == max_rounds)
+      return settled;
+  }
 }
 
 } // namespace brooksim::core

@@ -25,4 +25,19 @@ struct Interior {
 Interior find_interior(const Kernel& kernel, std::span<const Load* const> candidates,
                        const LaunchFacts& launch);
 
+/// A program may deal with its edges by itself, as in
+///
+///     left = image[x == 0 ? width - 1 : x - 1];
+///
+/// Away from them, such a test always goes one way, and without it the index steps evenly.
+struct SettledTests {
+  Box positions;
+  std::vector<Assumption> outcomes; ///< Throughout those.
+};
+
+/// `kernel` has been through split_variables(), and `tests` are comparisons in it. One is passed
+/// over if it would cost more than a sixteenth of the launch.
+SettledTests settle_tests(const Kernel& kernel, std::span<const Let* const> tests,
+                          const LaunchFacts& launch);
+
 } // namespace brooksim::core

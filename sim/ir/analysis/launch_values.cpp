@@ -262,6 +262,12 @@ Known LaunchValues::condition(Op op, const Affine& a, const Affine& b) const {
     return truth(difference.high < 0, difference.low >= 0);
   if (op == Op::LessEqual)
     return truth(difference.high <= 0, difference.low > 0);
+  const bool are_equal = difference.low == 0 && difference.high == 0;
+  const bool are_apart = difference.low > 0 || difference.high < 0;
+  if (op == Op::Equal)
+    return truth(are_equal, are_apart);
+  if (op == Op::NotEqual)
+    return truth(are_apart, are_equal);
   if (op == Op::Not)
     return Affine::constant(1) + a * -1;
   if (op == Op::And)
@@ -274,7 +280,7 @@ Known LaunchValues::condition(Op op, const Affine& a, const Affine& b) const {
 /// Forgets a value that a number of its kind could not hold. That also bounds every term of it,
 /// so that nothing here overflows.
 Known LaunchValues::exact(Kind kind, const Known& value) const {
-  const std::int64_t limit = kind == Kind::Float ? 1 << 24 : 1 << 30;
+  const std::int64_t limit = kind == Kind::Float ? 1 << 24 : (1 << 30) - 1;
   return value && lies_in(*value, -limit, limit) ? value : std::nullopt;
 }
 

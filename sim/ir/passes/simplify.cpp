@@ -126,10 +126,10 @@ private:
     if (kind == Kind::Bool)
       if (const std::optional<Value> simpler = fold_sign_test(apply))
         return simpler;
-    return is_real(kind) ? std::nullopt : fold_integers(apply);
+    return is_real(kind) ? std::nullopt : fold_integers(kind, apply);
   }
 
-  std::optional<Value> fold_integers(const Apply& apply) {
+  std::optional<Value> fold_integers(Kind kind, const Apply& apply) {
     const auto [a, b, c] = apply.operands;
     if (apply.op == Op::Select)
       return restored_sign(a, b, c);
@@ -138,7 +138,15 @@ private:
       return value_of(Kind::Int, Literal{0});
     if (apply.op == Op::DivideUnsigned && is(b, 1))
       return a;
-    const bool commutes = apply.op == Op::Add || apply.op == Op::Or || apply.op == Op::Xor;
+    if (apply.op == Op::And || apply.op == Op::Or) {
+      const Bits ones = kind == Kind::Bool ? 1 : UINT32_MAX;
+      const Bits absorbing = apply.op == Op::And ? 0 : ones;
+      if (is(a, absorbing) || is(b, absorbing ^ ones))
+        return a;
+      if (is(b, absorbing) || is(a, absorbing ^ ones))
+        return b;
+    }
+    const bool commutes = apply.op == Op::Add || apply.op == Op::Xor;
     if ((commutes || apply.op == Op::Subtract) && is(b, 0))
       return a;
     if (commutes && is(a, 0))

@@ -155,6 +155,28 @@ TEST_CASE("Gathers need no clamps in the interior of a launch") {
   CHECK(taken.contains(Path::EdgeGang) == has_edge);
 }
 
+TEST_CASE("A kernel's own tests for its edges may be left out between them") {
+  const auto [statements, is_settled] = GENERATE(table<std::string, bool>({
+      {"b = a[p.y][p.x == 0.0f ? last : p.x - 1.0f] + a[p.y != last ? p.y + 1.0f : 0.0f][p.x];",
+       true},
+      {"b = a[p.y][clamp(p.x + 2.0f, 3.0f, last)] + a[max(p.y - 1.0f, 0.0f)][p.x];", true},
+      {"b = a[p]; if (p.x > 0.0f && p.x < last && p.y >= 1.0f) b -= a[p - float2(1.0f, 1.0f)];",
+       true},
+      {"for (k = -2.0f; k < 12.0f; k += 1.0f) if (p.x + k >= 0.0f) b += a[p.y][p.x + k];", true},
+      {"b = a[p.y][p.x < 150.0f ? p.x : last - p.x];", false},
+      {"b = a[p.y][p.x == p.y ? 0.0f : p.x];", false},
+      {"b = a[p.y][a[p] < 1.0f ? 0.0f : p.x];", false},
+  }));
+  std::vector<Trial> trials;
+  for (const float last : {332.0F, 330.0F, 39.0F, 0.0F, 331.5F, -4.0F, NAN})
+    trials.push_back({{333, 40}, {last}});
+  const auto taken = check_agreement("kernel void k(float last, float a[][], out float b<>) {"
+                                     "  float2 p = indexof(b).xy; float k; b = 0.0f; " +
+                                         statements + " }",
+                                     trials);
+  CHECK(taken.contains(Path::TestsSettled) == is_settled);
+}
+
 TEST_CASE("A loop that ranges far may prefetch") {
   const auto [step, is_far] = GENERATE(table<float, bool>({{70'000, true}, {100, false}}));
   const auto taken = check_agreement(R"(kernel void k(float step, float4 a[], out float b<>) {
