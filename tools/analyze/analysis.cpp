@@ -10,9 +10,10 @@ namespace {
 using Shaders = std::vector<CostedShader>;
 
 unsigned registers_of(const Shaders& passes) {
-  return std::ranges::max(passes, {}, [](const CostedShader& one) { return one.code().registers; })
-      .code()
-      .registers;
+  unsigned most = 0;
+  for (const CostedShader& pass : passes)
+    most = std::max(most, pass.code().registers);
+  return most;
 }
 
 Figures figures_of(const Shaders& passes, const Board& board) {

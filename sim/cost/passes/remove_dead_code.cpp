@@ -3,41 +3,46 @@
 #include "sim/cost/passes/remove_dead_code.h"
 
 #include <algorithm>
-#include <unordered_map>
-#include <unordered_set>
+#include <set>
 
 namespace brooksim::cost {
 namespace {
 
+/// A virtual register at an instruction: one that it writes, or one that is needed just before it.
+struct Site {
+  Word number;
+  std::size_t block, index;
+
+  auto operator<=>(const Site&) const = default;
+};
+
 class Marker {
 public:
-  explicit Marker(Code& code) : code_(code), predecessors_(predecessors_of(code)) {
+  explicit Marker(const Code& code) : code_(code), predecessors_(predecessors_of(code)) {
     for (std::size_t block = 0; block < code.blocks.size(); ++block)
       for (std::size_t index = 0; index < code.blocks[block].instructions.size(); ++index) {
         const Instruction& instruction = code.blocks[block].instructions[index];
         for_each_virtual(instruction.results, [&](const Operand& result) {
-          writes_[key(block, result.number)].push_back(index);
+          writes_.push_back({result.number, block, index});
         });
         if (instruction.results.empty())
           need_operands(block, index);
       }
+    std::ranges::sort(writes_);
+    is_needed_.resize(writes_.size());
     while (!pending_.empty()) {
-      const Use use = pending_.back();
+      const Site use = pending_.back();
       pending_.pop_back();
       follow(use);
     }
   }
 
-  bool is_needed(const Operand& result) const { return needed_.contains(&result); }
+  bool is_needed(const Site& write) const { return is_needed_[writes_before(write)]; }
 
 private:
-  /// A virtual register is needed just before this instruction.
-  struct Use {
-    Word number;
-    std::size_t block, index;
-  };
-
-  static std::uint64_t key(std::uint64_t block, Word number) { return block << 32 | number; }
+  std::size_t writes_before(const Site& site) const {
+    return std::ranges::lower_bound(writes_, site) - writes_.begin();
+  }
 
   void need_operands(std::size_t block, std::size_t index) {
     for_each_virtual(code_.blocks[block].instructions[index].operands, [&](const Operand& operand) {
@@ -45,15 +50,14 @@ private:
     });
   }
 
-  void follow(const Use& use) {
-    if (const auto writes = writes_.find(key(use.block, use.number));
-        writes != writes_.end() && writes->second.front() < use.index) {
-      const std::size_t index = *std::prev(std::ranges::lower_bound(writes->second, use.index));
-      const std::vector<Operand>& results = code_.blocks[use.block].instructions[index].results;
-      const Operand wanted{Operand::Kind::Virtual, use.number};
-      if (needed_.insert(&*std::ranges::find(results, wanted)).second)
-        need_operands(use.block, index);
-    } else if (live_in_.insert(key(use.block, use.number)).second) {
+  void follow(const Site& use) {
+    const std::size_t count = writes_before(use);
+    const Site* latest = count > 0 ? &writes_[count - 1] : nullptr;
+    if (latest && latest->number == use.number && latest->block == use.block) {
+      if (!is_needed_[count - 1])
+        need_operands(latest->block, latest->index);
+      is_needed_[count - 1] = true;
+    } else if (live_in_.insert({use.number, use.block, 0}).second) {
       for (const std::size_t block : predecessors_[use.block])
         pending_.push_back({use.number, block, code_.blocks[block].instructions.size()});
     }
@@ -61,22 +65,24 @@ private:
 
   const Code& code_;
   std::vector<std::vector<std::size_t>> predecessors_;
-  std::unordered_map<std::uint64_t, std::vector<std::size_t>> writes_;
-  std::unordered_set<std::uint64_t> live_in_;
-  std::unordered_set<const Operand*> needed_;
-  std::vector<Use> pending_;
+  std::vector<Site> writes_;    ///< Sorted.
+  std::vector<bool> is_needed_; ///< For each of those.
+  std::set<Site> live_in_;
+  std::vector<Site> pending_;
 };
 
 } // namespace
 
 void remove_dead_code(Code& code) {
   const Marker marker(code);
-  for (Block& block : code.blocks) {
-    for (Instruction& instruction : block.instructions)
-      for (Operand& result : instruction.results)
-        if (!marker.is_needed(result))
+  for (std::size_t block = 0; block < code.blocks.size(); ++block) {
+    std::vector<Instruction>& instructions = code.blocks[block].instructions;
+    for (std::size_t index = 0; index < instructions.size(); ++index)
+      for_each_virtual(instructions[index].results, [&](Operand& result) {
+        if (!marker.is_needed({result.number, block, index}))
           result = {};
-    std::erase_if(block.instructions, [](const Instruction& instruction) {
+      });
+    std::erase_if(instructions, [](const Instruction& instruction) {
       return !instruction.results.empty() &&
              std::ranges::count(instruction.results, Operand{}) == std::ssize(instruction.results);
     });

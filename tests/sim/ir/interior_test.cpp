@@ -9,25 +9,35 @@
 namespace brooksim::core {
 namespace {
 
-/// Of a launch on 100x50 positions from `origin`. `a` is 100x50 too, and `flat` has 5,000 cells.
+/// A launch on 100x50 positions. `a` is 100x50 too, and `flat` has 5,000 cells.
+struct Example {
+  Example(const std::string& statements, float constant)
+      : constants{std::bit_cast<std::uint32_t>(constant)} {
+    const Module module = compile_module(
+        {"test.br",
+         "kernel void k(float c, float a[][], float flat[], out float b<>) {"
+         "  int2 p = instance().xy; float2 q = indexof(b).xy; int i; float k; b = 0.0f;" +
+             statements + " }"},
+        {});
+    REQUIRE(!has_errors(module.diagnostics));
+    kernel = run_passes(lower(*module.kernels[0], {}), {.optimize = true, .split_variables = true});
+  }
+
+  LaunchFacts from(Point origin) const { return {{origin, extents[0]}, constants, extents}; }
+
+  Kernel kernel;
+  std::array<Bits, 1> constants;
+  std::array<Extent, 3> extents{{{100, 50, 1}, {5000, 1, 1}, {100, 50, 1}}};
+};
+
 Interior interior_of(const std::string& statements, float constant = 0, Point origin = {}) {
-  const Module module = compile_module(
-      {"test.br", "kernel void k(float c, float a[][], float flat[], out float b<>) {"
-                  "  int2 p = instance().xy; float2 q = indexof(b).xy; int i; float k; b = 0.0f;" +
-                      statements + " }"},
-      {});
-  REQUIRE(!has_errors(module.diagnostics));
-  const Kernel kernel =
-      run_passes(lower(*module.kernels[0], {}), {.optimize = true, .split_variables = true});
+  const Example example(statements, constant);
   std::vector<const Load*> loads;
-  for_each_statement(kernel.body, [&](const Stmt& stmt) {
+  for_each_statement(example.kernel.body, [&](const Stmt& stmt) {
     if (const auto* load = std::get_if<Load>(&stmt.node))
       loads.push_back(load);
   });
-  const Extent plane{100, 50, 1};
-  const std::array extents{plane, Extent{5000, 1, 1}, plane};
-  const std::array<Bits, 1> constants{std::bit_cast<std::uint32_t>(constant)};
-  return find_interior(kernel, loads, {{origin, plane}, constants, extents});
+  return find_interior(example.kernel, loads, example.from(origin));
 }
 
 TEST_CASE("The interior is the box in which no gather is clamped") {
@@ -88,6 +98,30 @@ TEST_CASE("A gather has no interior if it may round, or is mostly clamped") {
   const Interior interior = interior_of(statements, constant);
   CHECK(interior.loads.empty());
   CHECK(interior.positions == Box{{}, {100, 50, 1}});
+}
+
+TEST_CASE("A test of the position is settled on its larger side, if that is nearly all") {
+  const auto [test, first, last, outcomes] =
+      GENERATE(table<std::string, unsigned, unsigned, std::vector<Bits>>({
+          {"p.x == 0", 1, 99, {0}},
+          {"q.x != c", 0, 97, {1}},
+          {"p.x + 3 < 100", 0, 96, {1}},
+          {"p.x >= 0", 0, 99, {1}},
+          {"(p.x < 2 ? 2 : p.x) > 97", 3, 96, {0, 0}},
+          {"p.x < 50", 0, 99, {}},
+          {"p.x == p.y", 0, 99, {}},
+          {"q.x * 0.5f < 1.0f", 0, 99, {}},
+      }));
+  CAPTURE(test);
+  const Example example("b = " + test + " ? 1.0f : 2.0f;", 98);
+  std::vector<const Let*> tests;
+  for (const Stmt& stmt : example.kernel.body)
+    if (const auto* let = std::get_if<Let>(&stmt.node))
+      if (example.kernel.kind(let->result) == Kind::Bool)
+        tests.push_back(let);
+  const SettledTests settled = settle_tests(example.kernel, tests, example.from({}));
+  CHECK(settled.positions == Box{{first, 0, 0}, {last - first + 1, 50, 1}});
+  CHECK(std::ranges::equal(settled.outcomes, outcomes, {}, &Assumption::bits));
 }
 
 TEST_CASE("The reach of an interior is how far a loop takes one instance") {

@@ -46,6 +46,23 @@ TEST_CASE("simplify uses no identity that IEEE arithmetic lacks") {
   CHECK(count(simplified("r = a - a;").body, Op::Subtract) == 1);
 }
 
+TEST_CASE("simplify drops an And or an Or with all ones or all zeros") {
+  const auto [kind, ones] = GENERATE(table<Kind, double>({{Kind::Bool, 1}, {Kind::Int, -1}}));
+  const Op op = GENERATE(Op::And, Op::Or);
+  const bool is_ones = GENERATE(false, true), is_first = GENERATE(false, true);
+  Kernel kernel;
+  Builder builder(kernel);
+  const Term x = builder.add_constant(Kind::Int);
+  const Term unknown = kind == Kind::Bool ? x < 5 : x, known = unknown.like(is_ones ? ones : 0);
+  const Term result = is_first ? apply(op, known, unknown) : apply(op, unknown, known);
+  builder.store(builder.add_memory({"r", Access::Output, {Scalar::Int}}), {},
+                {kind == Kind::Bool ? select(result, x.like(7), x.like(8)) : result});
+  const Block body = simplify(kernel).body;
+  CHECK(count(body, op) == 0);
+  const auto reads_x = [](const Stmt& stmt) { return definition_in<Constant>(stmt) != nullptr; };
+  CHECK(std::ranges::any_of(body, reads_x) == (is_ones == (op == Op::And)));
+}
+
 TEST_CASE("simplify sees through a pair of bit casts") {
   Kernel kernel;
   Builder builder(kernel);
