@@ -363,10 +363,11 @@ private:
                 Path::ChecksAssumed);
     if (!traits().scatters)
       return Order::Any;
-    if (!proof.may_collide)
-      return is_large() && traits().transposes && !traits().loads_scatter && !has_groups()
-                 ? Order::Transposed
-                 : Order::Any;
+    if (!proof.may_collide) {
+      transposes_ = proof.transposes && is_large() && !has_groups();
+      const bool can_hold = !traits().loads_scatter && !traits().scatters_parts;
+      return transposes_ && can_hold ? Order::Transposed : Order::Any;
+    }
     const bool can_log = !traits().loads_scatter && !updates_in_place();
     if (has_groups())
       return can_log ? Order::Logged : Order::InTurn;
@@ -448,8 +449,8 @@ private:
 
   /// Whether a tile is one gang wide.
   bool cuts_columns(Order order) const {
-    return (order == Order::Any || order == Order::Transposed) && is_large() &&
-           traits().shares_columns && domain_.extent[1] > 1;
+    return transposes_ ||
+           (order == Order::Any && is_large() && traits().shares_columns && domain_.extent[1] > 1);
   }
 
   /// Of the domain, or of the groups as if they were a row.
@@ -466,10 +467,9 @@ private:
       return {{{}, {launch_.groups, 1, 1}}, area / kernel().group_size, 1};
     if (cuts_columns(order)) {
       // A lane of a transpose should fill at least a cache line.
-      const bool transposes = order == Order::Transposed;
-      const std::size_t height =
-          std::clamp(largest_shared_tile() / gang_size, transposes ? cache_line / sizeof(float) : 1,
-                     transposes ? 4 * column_height : column_height);
+      const std::size_t height = std::clamp(largest_shared_tile() / gang_size,
+                                            transposes_ ? cache_line / sizeof(float) : 1,
+                                            transposes_ ? 4 * column_height : column_height);
       return {domain_, height * gang_size, gang_size, gang_size};
     }
     return {domain_, area, gang_size};
@@ -484,6 +484,7 @@ private:
   Box domain_;
   std::size_t instances_;
   bool rows_are_joined_ = false, is_flattened_ = false, is_tuned_ = false, is_jammed_ = false;
+  bool transposes_ = false; ///< See core::ScatterProof.
   std::vector<BufferView> views_;
 };
 

@@ -142,11 +142,6 @@ public:
         may_stream_(target.size_in_bytes() >= launch.bytes_worth_streaming) {}
 
   void take(const GangStore& store) {
-    if (store.components + 1 != 1U << destination_.format.width) {
-      flush();
-      return destination_.for_each_record(store,
-                                          [&](const Record& part) { destination_.commit(part); });
-    }
     const std::size_t count = round_up(std::bit_width(store.lanes), batch);
     Held& held = held_[count_++];
     held.lanes = store.lanes;

@@ -30,7 +30,7 @@ void scatter_in_turn(const SinkLaunch& launch);
 
 /// For a transpose, whose lanes each store to a row of their own. Such rows often share one set of
 /// the cache, so the stores of many gangs are held back and then made a lane at a time. Instances
-/// must not collide, and the kernel must not load what it scatters.
+/// must not collide, and the kernel must store whole elements and not load them.
 void scatter_by_lanes(const SinkLaunch& launch, Workers& workers);
 
 } // namespace brooksim::jit

@@ -104,15 +104,15 @@ private:
     // speed.
     const std::size_t wanted = traits_.loop_gathers_anywhere ? 4
                                : traits_.has_loops ? target.registers() * 3 / 4 / (carried_ + 1)
-                               : gathers_ || traits_.transposes ? 4
-                               : operations_ > 64               ? 2
-                                                                : 1;
+                               : gathers_ || may_transpose_ ? 4
+                               : operations_ > 64           ? 2
+                                                            : 1;
     traits_.vectors = count_within(std::min(wanted, affordable()));
 
     // Twice as many were measured to save up to a fifth in straight code: in a long formula, in a
     // transpose, and in the wait from an index to its element, unless that is so wide that it
     // spills.
-    const bool waits = traits_.transposes || (scattered_gathers_ > 0 && !gathers_wide_elements_);
+    const bool waits = may_transpose_ || (scattered_gathers_ > 0 && !gathers_wide_elements_);
     const unsigned twice = 2 * traits_.vectors;
     const bool doubles = !traits_.has_loops && (waits || traits_.vectors == 2) &&
                          twice <= affordable() && twice * target.lanes() <= max_gang_size;
@@ -162,8 +162,11 @@ private:
               gather_in_loop(load);
           },
           [&](const Store& store) {
-            if (access(store.memory, store.coordinates, loops))
+            if (access(store.memory, store.coordinates, loops)) {
               traits_.scatters_once &= loops == 0 && !is_stored_[index(store.memory)];
+              traits_.scatters_parts |=
+                  std::ranges::count(store.values, std::optional<Value>()) > 0;
+            }
             is_stored_[index(store.memory)] = true;
           },
           [&](const If& branch) {
@@ -205,7 +208,7 @@ private:
       const Variation& first = variations_[coordinates.front()];
       const Variation& last = variations_[coordinates.back()];
       const bool crosses_rows = coordinates.size() > 1 && last.follows_x;
-      traits_.transposes |= info.access == Access::Scatter && crosses_rows;
+      may_transpose_ |= info.access == Access::Scatter && (crosses_rows || !first.stride);
       // What rows share otherwise is one row of a table, which stays in the cache as it is.
       const bool shares_much = !last.follows_y && (crosses_rows || loops > 0);
       traits_.shares_columns |= info.access != Access::Shared && (shares_much || !first.follows_x);
@@ -255,6 +258,7 @@ private:
   std::size_t operations_ = 0;         ///< On vectors, in the text.
   bool gathers_ = false;               ///< At coordinates that differ from lane to lane.
   std::size_t scattered_gathers_ = 0;  ///< Those that are not along a row.
+  bool may_transpose_ = false;         ///< The lanes of a scatter are not side by side.
   bool gathers_wide_elements_ = false; ///< Some of those have several components.
   std::vector<const Load*> row_gathers_in_loops_;
   std::size_t taps_ = 0;    ///< Gathers along a row that moves with the instance's.

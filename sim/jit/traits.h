@@ -31,8 +31,8 @@ struct Traits {
 
   bool scatters = false; ///< To one memory, or to one for each field of a struct.
   bool loads_scatter = false;
-  bool transposes = false;   ///< The row that an instance scatters to depends on its x.
-  bool scatters_once = true; ///< To each memory, at most. Then lane order is instance order.
+  bool scatters_parts = false; ///< Some store leaves components out.
+  bool scatters_once = true;   ///< To each memory, at most. Then lane order is instance order.
 };
 
 /// `kernel` has been through split_variables(). The result points into it.

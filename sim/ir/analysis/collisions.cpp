@@ -31,7 +31,7 @@ public:
           [&](const Load& load) { access(load.memory, load.coordinates, true); },
           [&](const Store& store) { access(store.memory, store.coordinates, false); },
           [](const auto&) {});
-    return {may_collide(), std::move(passed_checks)};
+    return {may_collide(), transposes(), std::move(passed_checks)};
   }
 
 private:
@@ -46,6 +46,11 @@ private:
     return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
       return !is_told[axis] && positions_.extent[axis] > 1;
     });
+  }
+
+  bool transposes() const {
+    const Known& cell = cells_.contents;
+    return cell && cell->steps[1] != 0 && std::abs(cell->steps[1]) < std::abs(cell->steps[0]);
   }
 
   /// Whether instances that differ on an axis that the number steps along get different numbers.

@@ -7,6 +7,8 @@ namespace brooksim::core {
 
 struct ScatterProof {
   bool may_collide; ///< False only if no cell of a Scatter memory is touched by two instances.
+  /// Instances above one another touch cells that lie closer than those of instances side by side.
+  bool transposes;
   /// The range checks that every instance passes. Lowering puts one before each scatter.
   std::vector<Assumption> passed_checks;
 };

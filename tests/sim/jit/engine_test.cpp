@@ -444,14 +444,18 @@ TEST_CASE("The later instance wins a scatter") {
 
 TEST_CASE("A transpose may hold its stores back") {
   const std::string type = GENERATE("float2", "float3");
-  const std::string stores =
-      GENERATE("if (a.x > 30.0f) b[p.x][p.y] = a;", "b[p.x][p.y] = a; b[p.x][p.y].y = a.x;",
-               "b[p.x][2 * p.y] = a; b[p.x][2 * p.y + 1] = -a;");
+  const auto [stores, is_held] = GENERATE(table<std::string, bool>({
+      {"if (a.x > 30.0f) b[p.x][p.y] = a;", true},
+      {"b[p.x][2 * p.y] = a; b[p.x][2 * p.y + 1] = -a;", true},
+      {"b[1][140 * p.x + p.y] = a;", true},
+      {"b[p.x][p.y] = a; b[p.x][p.y].y = a.x;", false},
+      {"b[p.y][p.x] = a;", false},
+  }));
   CAPTURE(stores);
   const auto taken = check_agreement("kernel void k(" + type + " a<>, out " + type +
                                          " b[][]) { int2 p = instance().xy; " + stores + " }",
                                      {{{300, 300}, {}}, {{300, 140}, {}}, {{70, 131}, {}}});
-  CHECK(taken.contains(Path::ScatterTransposed));
+  CHECK(taken.contains(Path::ScatterTransposed) == is_held);
 }
 
 TEST_CASE("A transpose that fills cache lines may store past the caches") {
