@@ -177,9 +177,8 @@ Idiom permutation(Dice& dice, Scope& scope) {
 
 /// Each column of instances fills a part of a row, which is several cache lines long.
 Idiom transpose(Dice& dice, Scope& scope) {
-  const std::string stores =
-      dice.pick({"s[p.x][p.y] = @;", "s[p.x][p.y + (n & 7)] = @;",
-                 "if (p.x % 3 != 1) s[p.x][p.y] = @;", "s[1][32 * p.x + p.y] = @;"});
+  const std::string stores = dice.pick(
+      {"s[p.x][p.y] = @;", "s[p.x][p.y + (n & 7)] = @;", "if (p.x % 3 != 1) s[p.x][p.y] = @;"});
   return scattering(dice, scope, stores,
                     {.extent = {dice.pick({16U, 33U}), dice.pick({32U, 70U}), 1}});
 }

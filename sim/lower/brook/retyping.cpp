@@ -50,6 +50,8 @@ bool has_other_kind(Scalar scalar, Scalar checked) {
 } // namespace
 
 Number retyped_unary(Emitter& emitter, typed::UnaryOp op, const Number& operand, Scalar checked) {
+  if (op == typed::UnaryOp::Complement && !is_bool(operand) && !is_integer(operand.scalar))
+    return unary(emitter, op, convert(emitter, operand, checked, true)); // brcc gives up on this.
   if (!is_bool(operand) || op == typed::UnaryOp::LogicalNot)
     return unary(emitter, op, operand);
   if (op == typed::UnaryOp::Negate)

@@ -8,8 +8,8 @@
 namespace brooksim::core {
 namespace {
 
-/// Of a launch on 100x50 positions that scatters to as many cells.
-bool may_collide(const std::string& statements, float constant = 0) {
+/// Of a launch on 100x50 positions.
+ScatterProof proof_of(const std::string& statements, float constant, Extent cells) {
   const Module module = compile_module(
       {"test.br", "kernel void k(float c, float a<>, out float b[][]) { int2 p = instance().xy; " +
                       statements + " }"},
@@ -18,9 +18,20 @@ bool may_collide(const std::string& statements, float constant = 0) {
   const Kernel kernel =
       run_passes(lower(*module.kernels[0], {}), {.optimize = true, .split_variables = true});
   const Extent extent{100, 50, 1};
-  const std::array extents{extent, extent};
+  const std::array extents{extent, cells};
   const std::array<Bits, 1> constants{std::bit_cast<std::uint32_t>(constant)};
-  return prove_scatter(kernel, {{{}, extent}, constants, extents}).may_collide;
+  return prove_scatter(kernel, {{{}, extent}, constants, extents});
+}
+
+bool may_collide(const std::string& statements, float constant = 0) {
+  return proof_of(statements, constant, {100, 50, 1}).may_collide;
+}
+
+TEST_CASE("A scatter transposes if the cells of a column of instances lie the closer") {
+  CHECK(proof_of("b[p.x][p.y] = a;", 0, {50, 100, 1}).transposes);
+  CHECK(proof_of("b[0][(int)c * p.x + p.y] = a;", 50, {5000, 1, 1}).transposes);
+  CHECK_FALSE(proof_of("b[0][(int)c * p.y + p.x] = a;", 100, {5000, 1, 1}).transposes);
+  CHECK_FALSE(proof_of("b[p.x][0] = a;", 0, {50, 100, 1}).transposes);
 }
 
 TEST_CASE("Scatters that cannot collide are proved so") {

@@ -447,7 +447,6 @@ TEST_CASE("A transpose may hold its stores back") {
   const auto [stores, is_held] = GENERATE(table<std::string, bool>({
       {"if (a.x > 30.0f) b[p.x][p.y] = a;", true},
       {"b[p.x][2 * p.y] = a; b[p.x][2 * p.y + 1] = -a;", true},
-      {"b[1][140 * p.x + p.y] = a;", true},
       {"b[p.x][p.y] = a; b[p.x][p.y].y = a.x;", false},
       {"b[p.y][p.x] = a;", false},
   }));

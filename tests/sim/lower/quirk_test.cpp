@@ -131,6 +131,19 @@ TEST_CASE_METHOD(OneKernel, "the type of a large literal follows saturated-liter
   CHECK(values(source, "o=1 --sdk 1.4") == saturated);
 }
 
+TEST_CASE_METHOD(OneKernel, "an integer operator converts a float that a quirk hands it") {
+  const std::string source =
+      R"(Attribute[GroupSize(1, 1, 1)] kernel void k(int4 a<>, out int4 o[]) {
+    shared int4 slots[1];
+    slots[1 * instanceInGroup().x + 0] = a;
+    syncGroup();
+    o[0] = int4(~slots[0].x, slots[0].x & 6, slots[0].x % 3, slots[0].x << 1);
+  })";
+  const std::string bits_of_five = "a=0x40A00000,0,0,0 o=1 ";
+  CHECK(values(source, bits_of_five + "--quirk shared-as-float") == "(-6, 4, 2, 10)");
+  CHECK(values(source, bits_of_five + "--sdk 1.4") == "(-6, 4, 2, 10)");
+}
+
 TEST_CASE_METHOD(OneKernel, "a reduction that folds nothing still keeps each field") {
   const std::string source = R"(typedef struct Tag { int a; int b; } Pair;
     reduce void k(int unused, Pair x<>, reduce Pair sum<>) { sum.a += x.a; sum.b += x.b; })";
