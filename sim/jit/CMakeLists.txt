@@ -15,12 +15,14 @@ brooksim_library(brooksim_jit
     compiler.cpp
     gang.cpp
     ir.cpp
+    iteration_space.cpp
     jit_engine.cpp
     launch.cpp
     loads.cpp
     memory.cpp
     object_cache.cpp
     paths.cpp
+    plan.cpp
     prepared_kernel.cpp
     progression.cpp
     reducer.cpp

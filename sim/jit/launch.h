@@ -1,4 +1,4 @@
-// Runs one launch: chooses its code, cuts it into tiles and shares them out.
+// Runs one launch: has it planned, and shares out its tiles.
 #pragma once
 
 #include "sim/jit/prepared_kernel.h"
