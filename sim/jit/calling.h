@@ -33,8 +33,8 @@ struct Specialization {
   bool speculative = false;
   /// As in core::Interior. Gangs inside Tile::interior run code in which these check nothing.
   std::vector<core::Value> interior_loads;
-  /// What the gangs outside it run, if there are any: this kernel, or the one that it is a variant
-  /// of.
+  /// What runs in the gangs outside it, if there are any, and after a bailout: this kernel, or the
+  /// one that it is a variant of, which has the same memories and constants.
   const core::Kernel* at_edges = nullptr;
   /// A gather with no pattern is Gang::load_each(), where that is the fastest. It is much more
   /// code.

@@ -224,7 +224,8 @@ struct Loader {
   }
 
   /// The same, with the row, x and any literal offset from it added apart. Then the taps of a
-  /// filter share their registers. No proved index is large enough for its parts to wrap.
+  /// filter share their registers. The parts cannot wrap: LaunchValues knows no larger numbers than
+  /// 2^30 - 1.
   Surface proved_start(std::vector<Lanes> indices) const {
     const auto [x, offset] = split_offset(ir, std::exchange(indices[0][0], ir.int32(0)));
     Surface row = starting_at(indices);

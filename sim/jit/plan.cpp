@@ -19,6 +19,7 @@ constexpr std::size_t cycles_worth_tuning = 50'000'000;
 constexpr std::chrono::milliseconds time_worth_tuning{20};
 /// Guesses: each variant costs a compilation. Shapes cannot use up all that range checks may have.
 constexpr std::ptrdiff_t max_variants_for_shapes = 4, max_variants_for_checks = 8;
+constexpr std::ptrdiff_t max_variants_for_edges = 2; ///< For each of the others.
 /// 5 microseconds: long beside taking a tile from a queue, and short to wait for at the end.
 constexpr std::size_t cycles_per_tile = 16'000;
 /// A large launch can afford longer ones. A filter was measured to spend a seventh of its time on
@@ -72,13 +73,18 @@ public:
     if (is_tuned_ && is_contained)
       jam_rows();
 
-    const core::Kernel& at_edges = kernel();
+    const PreparedKernel& at_edges = *prepared_;
     Box interior = is_tuned_ ? settle_tests() : space_.domain;
     Specialization specialization = specialize(order, is_contained);
     if (is_tuned_)
       interior = tune_gathers(order, interior, specialization);
-    if (interior != space_.domain)
-      specialization.at_edges = &at_edges;
+    if (interior != space_.domain) {
+      specialization.at_edges = &at_edges.kernel;
+      if (&at_edges != prepared_) { // It may be much the longer.
+        specialization.vectors = std::min(specialization.vectors, at_edges.traits.vectors_if_tuned);
+        specialization.unrolls_gathers &= at_edges.traits.can_unroll_gathers;
+      }
+    }
     if (specialization.prefetching)
       for (BufferView& view : space_.views)
         view.lookahead = lookahead(order, view);
@@ -151,9 +157,13 @@ private:
     const std::vector<Extent> extents = space_.extents();
     const auto& [positions, outcomes] =
         prepared_->settled_tests({space_.domain, launch_.constants, extents});
-    PreparedKernel* settled = prepared_->assuming(outcomes, max_variants_for_shapes);
+    PreparedKernel* settled = prepared_->assuming(outcomes, max_variants_for_edges);
+    // The gangs at an edge do not speculate, and only simpler gathers make up for that.
+    if (!settled || (traits().can_speculate && positions != space_.domain &&
+                     settled->traits.scattered_gathers == traits().scattered_gathers))
+      return space_.domain;
     switch_to(settled, Path::TestsSettled);
-    return settled ? positions : space_.domain;
+    return positions;
   }
 
   /// Returns the interior, which lies in `box`.

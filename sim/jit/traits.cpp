@@ -87,7 +87,7 @@ public:
     if (!is_pure || !gathers_ || affordable() < 1)
       traits_.position_tests.clear();
     traits_.can_unroll_gathers =
-        scattered_gathers_ > 0 && scattered_gathers_ <= max_unrolled_gathers;
+        traits_.scattered_gathers > 0 && traits_.scattered_gathers <= max_unrolled_gathers;
     return std::move(traits_);
   }
 
@@ -112,7 +112,7 @@ private:
     // Twice as many were measured to save up to a fifth in straight code: in a long formula, in a
     // transpose, and in the wait from an index to its element, unless that is so wide that it
     // spills.
-    const bool waits = may_transpose_ || (scattered_gathers_ > 0 && !gathers_wide_elements_);
+    const bool waits = may_transpose_ || (traits_.scattered_gathers > 0 && !gathers_wide_elements_);
     const unsigned twice = 2 * traits_.vectors;
     const bool doubles = !traits_.has_loops && (waits || traits_.vectors == 2) &&
                          twice <= affordable() && twice * target.lanes() <= max_gang_size;
@@ -219,7 +219,7 @@ private:
 
   void gather(const Load& load, bool is_in_loop) {
     if (!is_along_row(variations_, load)) {
-      ++scattered_gathers_;
+      ++traits_.scattered_gathers;
       gathers_wide_elements_ |= load.results.size() > 1;
       if (load.coordinates.size() > 1 && variations_[load.coordinates[1]].is_strided())
         traits_.read_across_rows.push_back(load.memory);
@@ -257,9 +257,8 @@ private:
   std::size_t longest_chain_ = 0;
   std::size_t operations_ = 0;         ///< On vectors, in the text.
   bool gathers_ = false;               ///< At coordinates that differ from lane to lane.
-  std::size_t scattered_gathers_ = 0;  ///< Those that are not along a row.
   bool may_transpose_ = false;         ///< The lanes of a scatter are not side by side.
-  bool gathers_wide_elements_ = false; ///< Some of those have several components.
+  bool gathers_wide_elements_ = false; ///< At scattered cells, and of several components.
   std::vector<const Load*> row_gathers_in_loops_;
   std::size_t taps_ = 0;    ///< Gathers along a row that moves with the instance's.
   std::size_t carried_ = 0; ///< The most registers that any loop carries.

@@ -26,8 +26,9 @@ struct Traits {
   std::vector<core::Memory> read_across_rows;
   /// A loop gathers at coordinates with no pattern. Vectors serve it better than unrolling would.
   bool loop_gathers_anywhere = false;
-  bool can_unroll_gathers = false; ///< Some are scattered, and not too many.
-  unsigned rows = 1;               ///< How many unroll_and_jam() may join and should, at most.
+  std::size_t scattered_gathers = 0; ///< Those that are not along a row.
+  bool can_unroll_gathers = false;   ///< There are some such, and not too many.
+  unsigned rows = 1;                 ///< How many unroll_and_jam() may join and should, at most.
 
   bool scatters = false; ///< To one memory, or to one for each field of a struct.
   bool loads_scatter = false;

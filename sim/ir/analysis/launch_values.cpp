@@ -278,7 +278,7 @@ Known LaunchValues::condition(Op op, const Affine& a, const Affine& b) const {
 }
 
 /// Forgets a value that a number of its kind could not hold. That also bounds every term of it,
-/// so that nothing here overflows.
+/// so that nothing here overflows, and lets an Int hold the difference of any two known values.
 Known LaunchValues::exact(Kind kind, const Known& value) const {
   const std::int64_t limit = kind == Kind::Float ? 1 << 24 : (1 << 30) - 1;
   return value && lies_in(*value, -limit, limit) ? value : std::nullopt;

@@ -163,6 +163,8 @@ TEST_CASE("A kernel's own tests for its edges may be left out between them") {
       {"b = a[p]; if (p.x > 0.0f && p.x < last && p.y >= 1.0f) b -= a[p - float2(1.0f, 1.0f)];",
        true},
       {"for (k = -2.0f; k < 12.0f; k += 1.0f) if (p.x + k >= 0.0f) b += a[p.y][p.x + k];", true},
+      {"for (k = 0.0f; k < 200.0f; k += 1.0f) b += a[k][p.x]; if (p.x == 0.0f) b = 1.0f;", false},
+      {"for (k = 0.0f; k < 200.0f; k += 1.0f) b += a[k][p.x == 0.0f ? last : p.x - 1.0f];", true},
       {"b = a[p.y][p.x < 150.0f ? p.x : last - p.x];", false},
       {"b = a[p.y][p.x == p.y ? 0.0f : p.x];", false},
       {"b = a[p.y][a[p] < 1.0f ? 0.0f : p.x];", false},
