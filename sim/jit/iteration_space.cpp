@@ -90,12 +90,13 @@ std::vector<Extent> IterationSpace::extents() const {
 
 bool IterationSpace::is_contained() const {
   const Box box = positions();
-  return rows_are_joined_ || every_stream([&](Access, const BufferView& stream) {
-           for (unsigned axis = 0; axis < 3; ++axis)
-             if (std::size_t{box.origin[axis]} + box.extent[axis] > stream.extent[axis])
-               return false;
-           return true;
-         });
+  const auto holds_box = [&](Access, const BufferView& stream) {
+    for (unsigned axis = 0; axis < 3; ++axis)
+      if (std::size_t{box.origin[axis]} + box.extent[axis] > stream.extent[axis])
+        return false;
+    return true;
+  };
+  return rows_are_joined_ || every_stream(holds_box);
 }
 
 bool IterationSpace::updates_in_place() const {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace brooksim::jit {
 namespace {
@@ -52,9 +53,9 @@ bool is_along_row(const Variations& variations, const Load& load) {
 std::size_t register_pressure(const Kernel& kernel, const Variations& variations) {
   std::vector<bool> is_live(kernel.values.size());
   std::size_t live = 0, most = 0;
-  for (auto stmt = kernel.body.rbegin(); stmt != kernel.body.rend(); ++stmt) {
-    for_each_result(*stmt, [&](Value result) { live -= is_live[index(result)] ? 1 : 0; });
-    for_each_operand(*stmt, [&](Value operand) {
+  for (const Stmt& stmt : std::views::reverse(kernel.body)) {
+    for_each_result(stmt, [&](Value result) { live -= is_live[index(result)] ? 1 : 0; });
+    for_each_operand(stmt, [&](Value operand) {
       if (!variations[operand].is_uniform() && !is_live[index(operand)]) {
         is_live[index(operand)] = true;
         most = std::max(most, ++live);

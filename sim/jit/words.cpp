@@ -69,7 +69,7 @@ struct Window {
   Ref elements(unsigned further) const {
     const Ir& ir = words.gang.ir;
     Ref wanted = ir.add(offsets, like(offsets, further));
-    Ref to_a_word = like(offsets, word_size / words.size);
+    Ref to_a_word = ir.splat(ir.int32(word_size / words.size), words.gang.lanes());
     Ref whole = permuted(words.gang, ir.advance(words.address, start, words.size), vectors,
                          ir.binary(LLVMUDiv, wanted, to_a_word));
     return ir.binary(
