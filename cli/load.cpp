@@ -83,7 +83,7 @@ std::vector<Note> list_kernels(const Module& module) {
 }
 
 const typed::Kernel& find_kernel(const Module& module, const std::string& name,
-                                 std::string_view command, const std::string& hint) {
+                                 std::string_view command, std::string_view hint) {
   const auto kernel = std::ranges::find(module.kernels, name, &typed::Kernel::name);
   if (kernel != module.kernels.end() && is_launchable(**kernel))
     return **kernel;
@@ -94,7 +94,7 @@ const typed::Kernel& find_kernel(const Module& module, const std::string& name,
           : kernel == module.kernels.end()
               ? fmt::format("'{}' has no kernel '{}'", path, name)
               : fmt::format("'{}' has no output stream: only another kernel can call it", name),
-      .hint = hint,
+      .hint = std::string(hint),
       .notes = list_kernels(module)});
 }
 

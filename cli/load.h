@@ -36,7 +36,7 @@ std::vector<Note> list_kernels(const Module& module);
 /// Throws Error with this hint, listing the kernels, if the module has no such kernel that a host
 /// can launch.
 const typed::Kernel& find_kernel(const Module& module, const std::string& name,
-                                 std::string_view command, const std::string& hint = {});
+                                 std::string_view command, std::string_view hint = {});
 
 /// The word as it must be typed in a command that we offer for copying.
 std::string shell_word(const std::string& word);
