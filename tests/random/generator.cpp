@@ -192,7 +192,8 @@ private:
           array.type = Numeric{Scalar::Double};
         array.bound = std::array{31, 6, 4}[array.rank - 1] + i;
       }
-      const std::string size = !is_sized ? "" : is_for_brcc() ? std::to_string(array.bound) : "5";
+      const unsigned length = array.rank == 4 ? 3 : 5; // Structs must fit a constant buffer too.
+      const std::string size = is_sized ? std::to_string(is_for_brcc() ? array.bound : length) : "";
       const std::string declaration =
           fmt::format("{} {}{}", stored_name(array.type), array.name, brackets(array.rank, size));
       add_parameter(declaration);
