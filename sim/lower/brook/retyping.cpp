@@ -66,7 +66,8 @@ Number retyped_binary(Emitter& emitter, BinaryOp op, const Number& left, const N
     return binary(emitter, op, left, right);
   if (op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight) {
     // The count takes the type of what is shifted.
-    const Number count = convert(emitter, right, Scalar::Int);
+    const bool is_natural = !is_bool(left) && is_unsigned(left.scalar) && !left.mistaken_for_int;
+    const Number count = convert(emitter, right, is_natural ? Scalar::UInt : Scalar::Int);
     if (!is_bool(left))
       return binary(emitter, op,
                     convert(emitter, left, is_integer(left.scalar) ? left.scalar : checked, true),
@@ -126,6 +127,7 @@ Number retyped_choice(Emitter& emitter, Term holds, const Number& first, const N
     return blamed(emitter, {(result.term & 1) != 0, checked}, checked, [&] { return in(checked); });
   if (is_bool(second)) {
     result.term = select(holds, result.term, -result.term);
+    result.mistaken_for_int = first.mistaken_for_int;
     return blamed(emitter, result, checked, [&] { return in(checked); });
   }
   if (is_integer(first.scalar) && emitter.profile.has(Quirk::SignedDifference) &&

@@ -144,6 +144,15 @@ TEST_CASE_METHOD(OneKernel, "an integer operator converts a float that a quirk h
   CHECK(values(source, bits_of_five + "--sdk 1.4") == "(-6, 4, 2, 10)");
 }
 
+// Both were seen by running the IL of AMD's compiler.
+TEST_CASE_METHOD(OneKernel, "a retyped operand takes its signedness from the one before it") {
+  const std::string source = R"(kernel void k(uint u, int i, out float2 o<>) {
+    o = float2((float)(u >> sign(i)), (float)(i < 0 ? -u : (u != u)));
+  })";
+  // As a uint, a count of -1.0f is 0.
+  CHECK(values(source, "u=8 i=-3 o=1 --sdk 1.4 -a") == "(8, -8)");
+}
+
 TEST_CASE_METHOD(OneKernel, "a reduction that folds nothing still keeps each field") {
   const std::string source = R"(typedef struct Tag { int a; int b; } Pair;
     reduce void k(int unused, Pair x<>, reduce Pair sum<>) { sum.a += x.a; sum.b += x.b; })";
