@@ -191,8 +191,10 @@ private:
     emit_body(gang, kernel_, variations_, specialization_, fast);
     ir_.jump(done);
     ir_.enter(general);
-    const Kernel& whole = specialization_.at_edges ? *specialization_.at_edges : kernel_;
-    emit_body(gang, whole, find_variations(whole, true), specialization_, around);
+    if (const Kernel* original = specialization_.at_edges; original && original != &kernel_)
+      emit_body(gang, *original, find_variations(*original, true), specialization_, around);
+    else
+      emit_body(gang, kernel_, variations_, specialization_, around);
     ir_.continue_in(done);
   }
 

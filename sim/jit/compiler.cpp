@@ -27,8 +27,8 @@ namespace {
 /// The kernel is already simplified and vectorised, so few passes have anything left to do.
 /// `reassociate` has a hash add last what it waits for the longest. In floats it only moves a
 /// literal's sign, which can change no more than a NaN that is yet to be made canonical.
-constexpr const char* passes = "function(mem2reg,early-cse,reassociate,adce,simplifycfg,loop-mssa("
-                               "licm),early-cse,simplifycfg),"
+constexpr const char* passes = "function(mem2reg,early-cse,reassociate,adce,simplifycfg,"
+                               "loop-mssa(licm),early-cse,simplifycfg),"
                                "coro-early,cgscc(coro-split),coro-cleanup";
 
 constexpr std::array llvm_options{

@@ -142,9 +142,14 @@ private:
            cycles() >= cycles_worth_tuning;
   }
 
+  /// They hold until the next call.
+  core::LaunchFacts facts_for(const Box& positions) {
+    extents_ = space_.extents();
+    return {positions, launch_.constants, extents_};
+  }
+
   void assume_shape() {
-    const std::vector<Extent> extents = space_.extents();
-    const core::LaunchFacts facts{space_.positions(), launch_.constants, extents};
+    const core::LaunchFacts facts = facts_for(space_.positions());
     switch_to(
         prepared_->assuming(prepared_->shape_constants.assumptions(facts), max_variants_for_shapes),
         Path::ShapeAssumed);
@@ -154,9 +159,7 @@ private:
   Box settle_tests() {
     if (traits().position_tests.empty())
       return space_.domain;
-    const std::vector<Extent> extents = space_.extents();
-    const auto& [positions, outcomes] =
-        prepared_->settled_tests({space_.domain, launch_.constants, extents});
+    const auto& [positions, outcomes] = prepared_->settled_tests(facts_for(space_.domain));
     PreparedKernel* settled = prepared_->assuming(outcomes, max_variants_for_edges);
     // The gangs at an edge do not speculate, and only simpler gathers make up for that.
     if (!settled || (traits().can_speculate && positions != space_.domain &&
@@ -167,12 +170,11 @@ private:
   }
 
   /// Returns the interior, which lies in `box`.
-  Box tune_gathers(Order order, const Box& box, Specialization& specialization) const {
+  Box tune_gathers(Order order, const Box& box, Specialization& specialization) {
     specialization.unrolls_gathers = traits().can_unroll_gathers && specialization.along_rows;
     if (traits().row_gathers.empty())
       return box;
-    const std::vector<Extent> extents = space_.extents();
-    const core::Interior& interior = prepared_->interior({box, launch_.constants, extents});
+    const core::Interior& interior = prepared_->interior(facts_for(box));
     specialization.interior_loads = interior.loads;
     specialization.prefetching |= interior.reach >= reach_worth_prefetching && !cuts_columns(order);
     return interior.positions;
@@ -199,9 +201,7 @@ private:
   Order choose_order() {
     if (!traits().scatters)
       return Order::Any;
-    const std::vector<Extent> extents = space_.extents();
-    const core::ScatterProof proof =
-        prove_scatter(kernel(), {space_.positions(), launch_.constants, extents});
+    const core::ScatterProof proof = prove_scatter(kernel(), facts_for(space_.positions()));
     if (is_large())
       switch_to(prepared_->assuming(proof.passed_checks, max_variants_for_checks),
                 Path::ChecksAssumed);
@@ -315,6 +315,7 @@ private:
   IterationSpace& space_;
 
   const unsigned lanes_;
+  std::vector<Extent> extents_; ///< What facts_for() points into.
   bool is_flattened_ = false, is_tuned_ = false, is_jammed_ = false;
   bool transposes_ = false; ///< See core::ScatterProof.
 };
