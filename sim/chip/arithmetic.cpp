@@ -3,8 +3,10 @@
 // the Chebyshev nodes of the ranges named below. docs/arithmetic.md tables their errors.
 
 #include "sim/chip/arithmetic.h"
+#include "sim/ir/primitives.h"
 #include "sim/ir/walk.h"
 
+#include <cmath>
 #include <limits>
 #include <map>
 #include <numbers>
@@ -230,26 +232,65 @@ Term atan(Term x) {
   return select(is_steep, select(x < 0, down, up) - angle, angle);
 }
 
-Block expand(Builder& builder, Block block, std::map<Value, Value>& expansions) {
-  return builder.block([&] {
-    for (Stmt& stmt : block) {
-      for_each_operand(stmt, [&](Value& value) {
-        if (const auto expansion = expansions.find(value); expansion != expansions.end())
-          value = expansion->second;
-      });
-      for_each_block(stmt,
-                     [&](Block& inner) { inner = expand(builder, std::move(inner), expansions); });
-      if (const auto* call = definition_in<Apply>(stmt); call && is_intrinsic(call->op)) {
-        builder.location = stmt.location;
-        const auto [a, b, c] = call->operands;
-        expansions[std::get<Let>(stmt.node).result] =
-            definition_of(call->op, builder.term(a), builder.term(b), builder.term(c));
-      } else {
-        builder.append(std::move(stmt));
-      }
-    }
-  });
+/// Min or Max where one operand is a known number, as in most clamps. A NaN loses by failing the
+/// comparison, and the bound's sign tells which of two zeros should win.
+Term bounded(Op op, Term x, float bound) {
+  const Term limit = x.like(bound);
+  const Op comparison = std::signbit(bound) == (op == Op::Max) ? Op::LessEqual : Op::Less;
+  const Term keeps = op == Op::Min ? apply(comparison, x, limit) : apply(comparison, limit, x);
+  return apply(Op::Canonicalize, select(keeps, x, limit));
 }
+
+class Expander {
+public:
+  explicit Expander(Kernel& kernel) : builder_(kernel) {}
+
+  Block expand(Block block) {
+    return builder_.block([&] {
+      for (Stmt& stmt : block)
+        statement(stmt);
+    });
+  }
+
+private:
+  void statement(Stmt& stmt) {
+    for_each_operand(stmt, [&](Value& value) {
+      if (const auto expansion = expansions_.find(value); expansion != expansions_.end())
+        value = expansion->second;
+    });
+    for_each_block(stmt, [&](Block& inner) { inner = expand(std::move(inner)); });
+    if (const auto* literal = definition_in<Literal>(stmt))
+      literals_[std::get<Let>(stmt.node).result] = literal->bits;
+    if (const auto* call = definition_in<Apply>(stmt); call && is_intrinsic(call->op)) {
+      builder_.location = stmt.location;
+      expansions_[std::get<Let>(stmt.node).result] = expansion_of(*call);
+    } else {
+      builder_.append(std::move(stmt));
+    }
+  }
+
+  Term expansion_of(const Apply& call) {
+    const auto [a, b, c] = call.operands;
+    if (call.op == Op::Min || call.op == Op::Max)
+      for (const auto& [x, other] : {std::pair{a, b}, {b, a}})
+        if (const std::optional<float> bound = number_in(other))
+          return bounded(call.op, builder_.term(x), *bound);
+    return definition_of(call.op, builder_.term(a), builder_.term(b), builder_.term(c));
+  }
+
+  /// Of a Float, if it is a literal and no NaN.
+  std::optional<float> number_in(Value value) const {
+    const auto literal = literals_.find(value);
+    if (literal == literals_.end())
+      return std::nullopt;
+    const auto number = from_bits<float>(literal->second);
+    return std::isnan(number) ? std::nullopt : std::optional(number);
+  }
+
+  Builder builder_;
+  std::map<Value, Value> expansions_;
+  std::map<Value, Bits> literals_;
+};
 
 } // namespace
 
@@ -323,9 +364,7 @@ Term definition_of(Op intrinsic, Term a, Term b, Term c) {
 }
 
 Kernel expand_intrinsics(Kernel kernel) {
-  Builder builder(kernel);
-  std::map<Value, Value> expansions;
-  kernel.body = expand(builder, std::move(kernel.body), expansions);
+  kernel.body = Expander(kernel).expand(std::move(kernel.body));
   return kernel;
 }
 
