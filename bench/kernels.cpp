@@ -59,7 +59,11 @@ public:
       with_threads(threads, [&] { turns.push_back(turn([&] { work_.peer(peer); })); });
     };
     for (int round = 0; round < contest_turns; ++round) {
+      // The peers share their arrays, and a server's last cache takes many runs to settle on them.
+      // An untimed turn on each copy keeps that from favouring whichever side comes last.
+      turn([&] { work_.brook(host); });
       sim.push_back(turn([&] { work_.brook(host); }));
+      with_threads(threads, [&] { turn([&] { work_.peer(cpp_); }); });
       for (std::size_t i = 0; i < ispc_.size(); ++i)
         time(ispc_[i], ispc[i]);
       time(cpp_, cpp);

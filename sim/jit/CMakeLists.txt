@@ -25,6 +25,7 @@ brooksim_library(brooksim_jit
     plan.cpp
     prepared_kernel.cpp
     progression.cpp
+    quotients.cpp
     reducer.cpp
     runs.cpp
     scatter_sinks.cpp

@@ -20,10 +20,11 @@ enum class Scattering : std::uint8_t { Direct, ToSink };
 /// The facts about a launch that its code is compiled for. A kernel is compiled once for each set
 /// that it meets, which is seldom more than one.
 struct Specialization {
-  unsigned vectors = 1;   ///< In a gang.
-  bool contained = true;  ///< The domain lies inside every Input and Output.
-  bool along_rows = true; ///< No gang passes from one row to the next. Only a wavefront might.
-  bool streaming = false; ///< Whole gangs are aligned in the Outputs, and go past the caches.
+  unsigned vectors = 1;     ///< In a gang.
+  bool contained = true;    ///< The domain lies inside every Input and Output.
+  bool along_rows = true;   ///< No gang passes from one row to the next. Only a wavefront might.
+  bool whole_gangs = false; ///< The width of every tile is a multiple of the gang's size.
+  bool streaming = false;   ///< Whole gangs are aligned in the Outputs, and go past the caches.
   /// Loads from contained Inputs, and a loop's unclamped ones, ask for what BufferView::lookahead
   /// says.
   bool prefetching = false;
@@ -39,6 +40,7 @@ struct Specialization {
   /// A gather with no pattern is Gang::load_each(), where that is the fastest. It is much more
   /// code.
   bool unrolls_gathers = false;
+  bool refines_quotients = false; ///< See quotients.h.
   Scattering scattering = Scattering::Direct;
   /// The kernel is so long that compiling it costs more than a few slower instructions would.
   bool is_long = false;

@@ -56,6 +56,8 @@ public:
     ir.add_attribute(value, "nounwind");
     ir.add_attribute(value, "denormal-fp-math", "preserve-sign,preserve-sign");
     ir.add_attribute(value, "prefer-vector-width", "512");
+    // Without one, LLVM may not align the stack, and then a spilt vector straddles cache lines.
+    ir.add_attribute(value, "frame-pointer", "all");
   }
 
   Ref parameter(unsigned position) const { return LLVMGetParam(value, position); }
@@ -151,13 +153,17 @@ private:
     Surroundings around = surroundings(function, nullptr);
     const auto [origin, extent] = function.box(offsetof(Tile, box));
     const IrBox interior = function.box(offsetof(Tile, interior));
-    Ref gang_size = function.field(ir_.i32, offsetof(Tile, gang_size));
+    Ref gang_size = specialization_.whole_gangs
+                        ? ir_.int32(gang.size())
+                        : function.field(ir_.i32, offsetof(Tile, gang_size));
     ir_.count(extent[1], ir_.int32(1), [&](Ref row) {
       ir_.count(extent[0], gang_size, [&](Ref column) {
         around.position = {counting_from(gang, ir_.add(origin[0], column)),
                            Operand{{ir_.add(origin[1], row)}}, Operand{{origin[2]}}};
         around.position_in_group = counting_from(gang, ir_.int32(0));
-        around.count = at_most(gang_size, ir_.subtract(extent[0], column));
+        around.count = specialization_.whole_gangs
+                           ? gang_size
+                           : at_most(gang_size, ir_.subtract(extent[0], column));
         if (around.sink)
           around.sink->first_instance =
               ir_.add(ir_.multiply(wide(row), wide(extent[0])), wide(column));

@@ -112,6 +112,12 @@ Ref Ir::concatenate(std::span<const Ref> vectors) const {
   return shuffle(*this, low, concatenate(vectors.last(vectors.size() / 2)), picks);
 }
 
+Ref Ir::half(Ref vector, unsigned which) const {
+  std::vector<int> picks(lanes_of(vector) / 2);
+  std::iota(picks.begin(), picks.end(), which * picks.size());
+  return shuffle(*this, vector, vector, picks);
+}
+
 Ref Ir::every_other_word(Ref vector, unsigned which) const {
   std::vector<int> picks(lanes_of(vector));
   for (unsigned i = 0; i < picks.size(); ++i)

@@ -102,6 +102,8 @@ public:
   Ref permute(const Refs& sources, const std::vector<int>& picks) const;
   /// Of like vectors, whose number is a power of two.
   Ref concatenate(std::span<const Ref> vectors) const;
+  /// The first (0) or second (1) half of a vector's lanes.
+  Ref half(Ref vector, unsigned which) const;
   /// The low (0) or high (1) words of a vector of 64-bit integers.
   Ref every_other_word(Ref vector, unsigned which) const;
 

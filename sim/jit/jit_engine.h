@@ -23,6 +23,8 @@ struct JitOptions {
   bool always_large = false;
   /// Treat every kernel as a long one, whose time to compile matters most.
   bool always_long = false;
+  /// Treat the divider as slow, and every large launch as waiting for it.
+  bool always_refines = false;
   /// If given, counts the paths taken. It outlives the engine.
   jit::PathCounts* paths = nullptr;
 };

@@ -10,6 +10,7 @@ std::string_view name(Path path) {
   case Path::Unrolled: return "loops unrolled";
   case Path::Jammed: return "rows unrolled and jammed";
   case Path::TestsSettled: return "tests of the position settled";
+  case Path::WholeGangs: return "no gang has idle lanes";
   case Path::Streaming: return "stores past the caches";
   case Path::PastTheStreams: return "domain past a stream";
   case Path::GroupsAcrossRows: return "wavefronts across rows";
@@ -43,6 +44,8 @@ std::string_view name(Path path) {
   case Path::BranchlessArm: return "arm run without a branch";
   case Path::Suspension: return "wavefront suspended at a barrier";
   case Path::Rotation: return "rotation";
+  case Path::RefinedQuotient: return "quotient from an estimate";
+  case Path::RefinementFailed: return "estimate given up for the divider";
   case Path::VariableInMemory: return "variable kept in memory";
   case Path::LiteralInMemory: return "literal of a long kernel";
   }

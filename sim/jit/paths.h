@@ -19,6 +19,7 @@ enum class Path {
   Unrolled,
   Jammed,
   TestsSettled,
+  WholeGangs,
   Streaming,
   PastTheStreams,
   GroupsAcrossRows,
@@ -54,6 +55,8 @@ enum class Path {
   BranchlessArm,
   Suspension,
   Rotation,
+  RefinedQuotient,
+  RefinementFailed,
   VariableInMemory,
   LiteralInMemory,
 };

@@ -31,7 +31,7 @@ constexpr std::size_t cycles_worth_logging = 256;
 constexpr std::size_t values_of_a_long_kernel = 20'000;
 /// With a branch for each output, 100 were measured at 0.2 s and 1,000 at 11 s.
 constexpr std::size_t memories_of_a_long_kernel = 64;
-constexpr std::size_t rows_ahead = 4;     ///< That a transpose prefetches. The processor does not.
+constexpr std::size_t rows_ahead = 4;     ///< To prefetch down a column. The processor does not.
 constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_columns.
 /// A loop that ranges so far reads more runs at once than the processor follows by itself. Asking
 /// for what lies `bytes_ahead` in each was measured to halve the time of a sparse product.
@@ -77,7 +77,7 @@ public:
     Box interior = is_tuned_ ? settle_tests() : space_.domain;
     Specialization specialization = specialize(order, is_contained);
     if (is_tuned_)
-      interior = tune_gathers(order, interior, specialization);
+      interior = tune_gathers(interior, specialization);
     if (interior != space_.domain) {
       specialization.at_edges = &at_edges.kernel;
       if (&at_edges != prepared_) { // It may be much the longer.
@@ -85,6 +85,8 @@ public:
         specialization.unrolls_gathers &= at_edges.traits.can_unroll_gathers;
       }
     }
+    if (is_tuned_)
+      tune_gangs(order, specialization);
     if (specialization.prefetching)
       for (BufferView& view : space_.views)
         view.lookahead = lookahead(order, view);
@@ -111,6 +113,8 @@ private:
   void count_choices(Order order, const Specialization& specialization) const {
     if (traits().scatters)
       resources_.count(path_of(order));
+    if (specialization.whole_gangs)
+      resources_.count(Path::WholeGangs);
     if (specialization.streaming)
       resources_.count(Path::Streaming);
     if (!specialization.along_rows)
@@ -170,20 +174,30 @@ private:
   }
 
   /// Returns the interior, which lies in `box`.
-  Box tune_gathers(Order order, const Box& box, Specialization& specialization) {
+  Box tune_gathers(const Box& box, Specialization& specialization) {
     specialization.unrolls_gathers = traits().can_unroll_gathers && specialization.along_rows;
     if (traits().row_gathers.empty())
       return box;
     const core::Interior& interior = prepared_->interior(facts_for(box));
     specialization.interior_loads = interior.loads;
-    specialization.prefetching |= interior.reach >= reach_worth_prefetching && !cuts_columns(order);
+    specialization.prefetching |= interior.reach >= reach_worth_prefetching;
     return interior.positions;
+  }
+
+  void tune_gangs(Order order, Specialization& specialization) const {
+    // A tile whose log overflows runs again, an instance at a time.
+    specialization.whole_gangs = !has_groups() && order != Order::Lanes && order != Order::Logged &&
+                                 space_.domain.extent[0] % (specialization.vectors * lanes_) == 0;
+    const Target& target = resources_.compiler.target;
+    specialization.refines_quotients = resources_.options.always_refines
+                                           ? target.has_fused_multiply_add()
+                                           : target.has_slow_divider && traits().waits_for_divider;
   }
 
   std::size_t lookahead(Order order, const BufferView& view) const {
     if (has_groups())
       return kernel().group_size * (view.row_bytes / view.extent[0]);
-    return order == Order::Transposed ? rows_ahead * view.row_bytes : bytes_ahead;
+    return cuts_columns(order) ? rows_ahead * view.row_bytes : bytes_ahead;
   }
 
   /// Switches to unroll_and_jam(), if the kernel and the domain allow.

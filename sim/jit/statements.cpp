@@ -3,6 +3,7 @@
 #include "base/match.h"
 #include "sim/ir/analysis/neighbours.h"
 #include "sim/jit/arithmetic.h"
+#include "sim/jit/quotients.h"
 #include "sim/jit/runs.h"
 #include "sim/jit/traits.h"
 
@@ -145,10 +146,13 @@ Operand Statements::apply(Value result, const Apply& apply) const {
   const auto operand = [&](unsigned i) -> const Operand& {
     return values_[index(apply.operands[std::min(i, arity(apply.op) - 1)])];
   };
+  const Variation& variation = variations_[result];
+  if (specialization_.refines_quotients && apply.op == Op::Quotient &&
+      kernel_.kind(result) == Kind::Double && !variation.is_uniform())
+    return {emit_refined_quotient(gang_, operand(0).lanes, operand(1).lanes, mask.get())};
   Operand value{
       gang_.map([&](Ref a, Ref b, Ref c) { return emit_operation(gang_, apply.op, a, b, c); },
                 operand(0).lanes, operand(1).lanes, operand(2).lanes)};
-  const Variation& variation = variations_[result];
   const bool is_whole =
       apply.op == Op::SignedToFloat || operand(0).progression || operand(1).progression;
   if (variation.is_strided() || (counts_in_integers() && variation.is_uniform() && is_whole &&

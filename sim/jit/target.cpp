@@ -29,9 +29,7 @@ VectorSet vectors_of(const std::string& features) {
                                                                   : VectorSet::Sse2;
 }
 
-bool has_fast_gather(VectorSet vectors) {
-  return vectors >= VectorSet::Avx2 && __builtin_cpu_is("intel") != 0;
-}
+bool is_intel() { return __builtin_cpu_is("intel") != 0; }
 
 std::optional<VectorSet> vectors_of_level(const std::string& cpu) {
   if (cpu == "x86-64")
@@ -59,15 +57,16 @@ void set_float_mode(std::uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mo
 constexpr std::uint64_t kernel_mode = 1 << 24 | 1 << 1 | 1 << 0;
 
 VectorSet vectors_of(const std::string& /*features*/) { return VectorSet::Neon; }
-bool has_fast_gather(VectorSet /*vectors*/) { return false; }
+bool is_intel() { return false; }
 std::optional<VectorSet> vectors_of_level(const std::string& /*cpu*/) { return std::nullopt; }
 
 #else
 #error "The fast engine needs to know how this CPU flushes denormals."
 #endif
 
-Target with_gathers(Target target) {
-  target.has_fast_gather = has_fast_gather(target.vectors);
+Target with_tuning(Target target) {
+  target.has_fast_gather = is_intel() && target.vectors >= VectorSet::Avx2;
+  target.has_slow_divider = is_intel() && target.vectors == VectorSet::Avx512;
   if (target.vectors == VectorSet::Avx2) // Or LLVM may expand a gather, however seldom it runs.
     target.features += target.features.empty() ? "+fast-gather" : ",+fast-gather";
   return target;
@@ -79,7 +78,7 @@ Target find_target(const std::string& cpu) {
   Target host{take_message(LLVMGetHostCPUName()), take_message(LLVMGetHostCPUFeatures()), {}};
   host.vectors = vectors_of(host.features);
   if (cpu.empty())
-    return with_gathers(host);
+    return with_tuning(host);
   const std::optional<VectorSet> vectors = vectors_of_level(cpu);
   if (!vectors)
     throw Error(
@@ -87,7 +86,7 @@ Target find_target(const std::string& cpu) {
         "on x86-64, --cpu takes x86-64, x86-64-v2, x86-64-v3 (AVX2) or x86-64-v4 (AVX-512)");
   if (*vectors > host.vectors)
     throw Error("this machine cannot run code for '" + cpu + "'", "leave --cpu out");
-  return with_gathers({cpu, "", *vectors});
+  return with_tuning({cpu, "", *vectors});
 }
 
 FlushToZero::FlushToZero() : saved_(float_mode()) { set_float_mode(kernel_mode); }

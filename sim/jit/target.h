@@ -14,12 +14,15 @@ struct Target {
   VectorSet vectors;
   /// Whether the gather instruction beats a load for each lane. On AMD's processors it does not.
   bool has_fast_gather = false;
+  /// Whether refining an estimate beats the divider, as with AVX-512 on Intel's processors.
+  bool has_slow_divider = false;
 
   /// 32-bit lanes in a vector register.
   unsigned lanes() const {
     return vectors == VectorSet::Avx512 ? 16 : vectors == VectorSet::Avx2 ? 8 : 4;
   }
   bool has_mask_registers() const { return vectors == VectorSet::Avx512; }
+  bool has_fused_multiply_add() const { return vectors >= VectorSet::Avx2; }
   unsigned registers() const {
     return vectors == VectorSet::Avx512 || vectors == VectorSet::Neon ? 32 : 16;
   }

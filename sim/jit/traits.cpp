@@ -22,6 +22,9 @@ constexpr std::size_t real_latency = 4;   ///< In cycles, of a float sum or prod
 constexpr std::size_t vector_units = 4;
 constexpr std::size_t cycles_per_word = 4; ///< To move a vector of words to or from a cache.
 
+/// If a kernel does more than so much for each quotient of doubles, that hides a slow divider.
+constexpr std::size_t operations_worth_refining = 40;
+
 /// More operations than this in a gang are slow to compile, and overflow the decoded-code cache.
 constexpr std::size_t max_gang_operations = 2000;
 
@@ -89,6 +92,8 @@ public:
       traits_.position_tests.clear();
     traits_.can_unroll_gathers =
         traits_.scattered_gathers > 0 && traits_.scattered_gathers <= max_unrolled_gathers;
+    traits_.waits_for_divider =
+        double_quotients_ * operations_worth_refining > traits_.cost && affordable() >= 4;
     return std::move(traits_);
   }
 
@@ -151,6 +156,8 @@ private:
               ++operations_;
               traits_.cost += trips_in(loops) * cost_of(apply->op);
               follow_chain(stmt, let.result);
+              if (apply->op == Op::Quotient && kernel_.kind(let.result) == Kind::Double)
+                double_quotients_ += trips_in(loops);
             }
             if (apply && tests_position(*apply))
               traits_.position_tests.push_back(&let);
@@ -261,8 +268,9 @@ private:
   bool may_transpose_ = false;         ///< The lanes of a scatter are not side by side.
   bool gathers_wide_elements_ = false; ///< At scattered cells, and of several components.
   std::vector<const Load*> row_gathers_in_loops_;
-  std::size_t taps_ = 0;    ///< Gathers along a row that moves with the instance's.
-  std::size_t carried_ = 0; ///< The most registers that any loop carries.
+  std::size_t taps_ = 0;             ///< Gathers along a row that moves with the instance's.
+  std::size_t double_quotients_ = 0; ///< With a guess for each loop.
+  std::size_t carried_ = 0;          ///< The most registers that any loop carries.
   bool rows_share_loads_ = false, branches_on_y_ = false;
   std::vector<bool> is_stored_; ///< By memory.
 };

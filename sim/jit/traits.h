@@ -28,7 +28,9 @@ struct Traits {
   bool loop_gathers_anywhere = false;
   std::size_t scattered_gathers = 0; ///< Those that are not along a row.
   bool can_unroll_gathers = false;   ///< There are some such, and not too many.
-  unsigned rows = 1;                 ///< How many unroll_and_jam() may join and should, at most.
+  /// A slow divider would set the pace, even with the extra steps of quotients.h.
+  bool waits_for_divider = false;
+  unsigned rows = 1; ///< How many unroll_and_jam() may join and should, at most.
 
   bool scatters = false; ///< To one memory, or to one for each field of a struct.
   bool loads_scatter = false;

@@ -153,6 +153,17 @@ Idiom folded_index(Dice& dice, Scope& scope) {
   return summation(dice, scope, "for (i = 0; i < (n & 3); i++)", cell.c_str(), "b[0][i]");
 }
 
+/// Divides doubles in a loop, which lanes leave at different times. Most operands are ordinary.
+Idiom continued_fraction(Dice& dice, Scope& /*scope*/) {
+  return {{fmt::format("kernel void test(int n, double a<>, int b<>, out double o<>) {{\n"
+                       "int i;\no = (double)instance().x + 0.3;\n"
+                       "for (i = 0; i < {}; i++)\n{};\n}}\n",
+                       dice.pick({"3", "(n & 3)", "(b & 3)"}),
+                       dice.pick({"o = 5.0 - 3.0 / o", "o = (o + 1.0) / (double)(n | 1)",
+                                  "if (b > 2) o = a / o", "o = (double)(b | 1) / o + 0.7"}))},
+          plane(dice)};
+}
+
 /// A kernel that runs `stores`, in which each `@` is an element.
 Idiom scattering(Dice& dice, Scope& scope, const std::string& stores, Box domain) {
   const Type element = scope.random_type(dice, scope.manner.is_for_card ? 0 : 50);
@@ -188,7 +199,7 @@ Idiom collision(Dice& dice, Scope& scope) {
   if (dice.percent(60))
     return scattering(dice, scope, "s[b & 1][(b + p.x) & 15] = @;", plane(dice));
   return scattering(dice, scope, "for (i = 0; i < 4200; i++) s[p.y][(p.x + i) % 19] = @;",
-                    {.extent = {dice.pick({8U, 17U}), 2, 1}});
+                    {.extent = {dice.pick({8U, 16U, 17U}), 2, 1}});
 }
 
 } // namespace
@@ -196,8 +207,8 @@ Idiom collision(Dice& dice, Scope& scope) {
 Idiom random_idiom(Dice& dice, const Scope& scope) {
   Scope own = scope;
   return dice.pick({elementwise, matrix_product, counted_loop, stencil, own_edges, filter,
-                    seeming_pair, butterfly, folded_index, permutation, transpose, collision})(dice,
-                                                                                               own);
+                    seeming_pair, butterfly, folded_index, continued_fraction, permutation,
+                    transpose, collision})(dice, own);
 }
 
 } // namespace brooksim::fuzz

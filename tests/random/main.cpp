@@ -57,6 +57,7 @@ std::unique_ptr<Engine> make_sim(const Settings& settings, std::uint64_t seed,
     options.vectors = dice.pick({1U, 2U, 4U});
     options.always_large = dice.percent(70);
     options.always_long = dice.percent(15);
+    options.always_refines = dice.percent(70);
   }
   return make_jit_engine(options);
 }
@@ -64,6 +65,8 @@ std::unique_ptr<Engine> make_sim(const Settings& settings, std::uint64_t seed,
 bool is_available(jit::Path path, const jit::Target& target) {
   const bool has_avx =
       target.vectors == jit::VectorSet::Avx2 || target.vectors == jit::VectorSet::Avx512;
+  if (path == jit::Path::RefinedQuotient || path == jit::Path::RefinementFailed)
+    return target.has_fused_multiply_add();
   return has_avx || path != jit::Path::WindowLoad;
 }
 

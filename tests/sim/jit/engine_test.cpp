@@ -190,6 +190,25 @@ TEST_CASE("A loop that ranges far may prefetch") {
   CHECK(taken.contains(Path::Prefetch) == is_far);
 }
 
+TEST_CASE("A walk down a tall column may prefetch") {
+  const auto [rows, is_far] = GENERATE(table<float, bool>({{600, true}, {30, false}}));
+  const auto taken = check_agreement(R"(kernel void k(float rows, float4 a[][], out float b<>) {
+      b = 0.0f;
+      for (float k = 0.0f; k < rows; k += 10.0f)
+        b += a[k][indexof(b).x].w; })",
+                                     {{{128, 600}, {rows}}});
+  CHECK(taken.contains(Path::Prefetch) == is_far);
+}
+
+TEST_CASE("Gangs need no mask if they all fit the rows") {
+  const auto [width, fits] = GENERATE(table<unsigned, bool>({{192, true}, {190, false}}));
+  const auto taken = check_agreement(R"(kernel void k(float c<>, float a[][], out float b<>) {
+      b = c;
+      while (b < 70.0f) b += a[indexof(b).y][b] + 1.0f; })",
+                                     {{{width, 5}, {}}});
+  CHECK(taken.contains(Path::WholeGangs) == fits);
+}
+
 TEST_CASE("A gather with no pattern may be a load for each lane") {
   const auto [type, is_unrolled] = GENERATE(table<std::string, bool>({{"float2", true},
                                                                       {"float3", true},
