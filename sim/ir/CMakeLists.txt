@@ -6,8 +6,10 @@ brooksim_library(brooksim_ir
     analysis/interior.cpp
     analysis/launch_values.cpp
     analysis/neighbours.cpp
+    analysis/plateaus.cpp
     analysis/shape_constants.cpp
     analysis/strided_loops.cpp
+    analysis/symmetry.cpp
     analysis/variation.cpp
     builder.cpp
     clone.cpp

@@ -6,6 +6,8 @@
 #include "sim/jit/body.h"
 
 #include "base/match.h"
+#include "sim/ir/analysis/symmetry.h"
+#include "sim/ir/walk.h"
 #include "sim/jit/statements.h"
 #include "sim/jit/traits.h"
 
@@ -23,6 +25,23 @@ constexpr std::size_t branchless_limit = 32;
 
 bool ends_in_leave(const Block& block) {
   return !block.empty() && std::holds_alternative<Leave>(block.back().node);
+}
+
+/// Marks the elements of a symmetric kernel to stay packed. That does not pay if their scalars are
+/// small enough to be parted by shifts, or if a strided load must shuffle anyway.
+void spare_shuffles(std::vector<Surface>& surfaces, const Kernel& kernel,
+                    const Variations& variations) {
+  const std::optional<unsigned> width = symmetric_width(kernel, variations);
+  bool pays = std::ranges::none_of(surfaces, [&](const Surface& surface) {
+    return surface.format.width == width && size_of(surface.format.scalar) < 4;
+  });
+  for_each_statement(kernel.body, [&](const Stmt& stmt) {
+    const auto* load = std::get_if<Load>(&stmt.node);
+    if (load && load->results.size() == width && !load->coordinates.empty())
+      pays &= variations[load->coordinates[0]].stride.value_or(1) <= 1;
+  });
+  for (Surface& surface : surfaces)
+    surface.is_unshuffled = pays && surface.format.width == width;
 }
 
 class ControlFlow {
@@ -186,7 +205,9 @@ private:
 } // namespace
 
 void emit_body(const Gang& gang, const Kernel& kernel, const Variations& variations,
-               const Specialization& specialization, const Surroundings& surroundings) {
+               const Specialization& specialization, Surroundings surroundings) {
+  if (specialization.contained)
+    spare_shuffles(surroundings.surfaces, kernel, variations);
   Statements statements(gang, kernel, variations, specialization, surroundings);
   ControlFlow(gang, kernel, variations, statements).block(kernel.body);
 }

@@ -21,6 +21,6 @@ struct Surroundings {
 };
 
 void emit_body(const Gang& gang, const core::Kernel& kernel, const core::Variations& variations,
-               const Specialization& specialization, const Surroundings& surroundings);
+               const Specialization& specialization, Surroundings surroundings);
 
 } // namespace brooksim::jit

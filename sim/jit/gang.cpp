@@ -283,4 +283,22 @@ void Gang::store_packed(Ref address, const std::vector<Lanes>& components, bool 
   }
 }
 
+std::vector<Lanes> Gang::load_unshuffled(Ref address, IrType scalar, unsigned width) const {
+  count(Path::UnshuffledLoad);
+  const Lanes scalars = with_vectors(vectors * width).load_packed(address, scalar, 1)[0];
+  std::vector<Lanes> components(width);
+  for (std::size_t v = 0; v < scalars.size(); ++v)
+    components[v % width].push_back(scalars[v]);
+  return components;
+}
+
+void Gang::store_unshuffled(Ref address, const std::vector<Lanes>& components,
+                            bool streaming) const {
+  Lanes scalars;
+  for (unsigned part = 0; part < vectors; ++part)
+    for (const Lanes& component : components)
+      scalars.push_back(spread(component)[part]);
+  with_vectors(scalars.size()).store_packed(address, {scalars}, streaming);
+}
+
 } // namespace brooksim::jit

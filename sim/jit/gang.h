@@ -25,6 +25,8 @@ struct Gang {
   unsigned lanes() const { return target.lanes(); }
   unsigned size() const { return vectors * lanes(); }
 
+  Gang with_vectors(unsigned count) const { return {ir, target, count, opaque_zero, paths}; }
+
   /// Makes the code count that it has got here, if paths are counted.
   void count(Path path) const;
 
@@ -77,6 +79,11 @@ struct Gang {
   /// caches.
   void store_packed(Ref address, const std::vector<Lanes>& components,
                     bool streaming = false) const;
+  /// These two shuffle nothing, for a symmetric kernel (see core::symmetric_width()). What stands
+  /// for component c of a part is just the c-th vector of its scalars.
+  std::vector<Lanes> load_unshuffled(Ref address, IrType scalar, unsigned width) const;
+  void store_unshuffled(Ref address, const std::vector<Lanes>& components,
+                        bool streaming = false) const;
 };
 
 } // namespace brooksim::jit

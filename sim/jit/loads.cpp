@@ -26,6 +26,15 @@ std::vector<Lanes> widened(const Gang& gang, Scalar scalar, std::vector<Lanes> c
   return components;
 }
 
+/// A gang's worth from one plane, `stride` elements apart; an unshuffled surface has no other
+/// stride than 1. Any components past a plane's are not wanted.
+std::vector<Lanes> elements_at(const Gang& gang, const Surface& surface, Ref address,
+                               unsigned stride) {
+  IrType scalar = stored_type(gang.ir, surface.format.scalar);
+  return surface.is_unshuffled ? gang.load_unshuffled(address, scalar, surface.packed_width())
+                               : gang.load_packed(address, scalar, surface.packed_width() * stride);
+}
+
 Lanes clamped(const Gang& gang, const Coordinate& coordinate, Ref extent) {
   const Ir& ir = gang.ir;
   const auto from_real = [&](Ref real) {
@@ -80,7 +89,7 @@ struct Loader {
   Refs packed(Ref first_cell, unsigned stride) const {
     Refs result;
     for (Ref plane : surface.planes)
-      append(result, gang.load_packed(ir.advance(plane, first_cell, size), scalar, width * stride));
+      append(result, elements_at(gang, surface, ir.advance(plane, first_cell, size), stride));
     return result;
   }
 
@@ -108,7 +117,7 @@ struct Loader {
     Lanes is_next;
     for (Ref part : cells)
       is_next.push_back(
-          ir.compare(LLVMIntEQ, part, one_vector().counting_from(ir.lane(part, 0))[0]));
+          ir.compare(LLVMIntEQ, part, gang.with_vectors(1).counting_from(ir.lane(part, 0))[0]));
     const auto consecutive = [&] {
       gang.count(Path::ConsecutiveLoad);
       Refs firsts;
@@ -120,18 +129,12 @@ struct Loader {
                      [&] { return one_by_one(cells); });
   }
 
-  Gang one_vector() const {
-    Gang vector = gang;
-    vector.vectors = 1;
-    return vector;
-  }
-
   /// Each part is the cells from its first on.
   Refs runs_from(const Refs& firsts) const {
     Refs result(surface.format.width * gang.vectors);
     for (unsigned part = 0; part < gang.vectors; ++part) {
       const Refs components =
-          Loader{one_vector(), surface, activity, staging, nullptr}.packed(firsts[part], 1);
+          Loader{gang.with_vectors(1), surface, activity, staging, nullptr}.packed(firsts[part], 1);
       for (unsigned c = 0; c < components.size(); ++c)
         result[c * gang.vectors + part] = components[c];
     }
@@ -150,7 +153,7 @@ struct Loader {
   Refs one_by_one(const Lanes& cells) const {
     gang.store_packed(staging.cells, {cells});
     Refs result;
-    if (activity.unrolls_gathers && size_of(surface.format.scalar) >= 4 &&
+    if (activity.unrolls_gathers && !surface.is_unshuffled && size_of(surface.format.scalar) >= 4 &&
         size <= max_element_size) {
       for (Ref plane : surface.planes) // A float3 is read with the next word, at worst of slack.
         append(result, gang.load_each(plane, staging.cells, size, scalar, std::bit_ceil(width)));
@@ -175,7 +178,7 @@ struct Loader {
         if (fills_vectors)
           ir.store(ir.concatenate(elements), to);
       });
-      append(result, gang.load_packed(staging.elements, scalar, width));
+      append(result, elements_at(gang, surface, staging.elements, 1));
     }
     return result;
   }
@@ -280,9 +283,8 @@ struct Loader {
 
 } // namespace
 
-std::vector<Lanes> emit_stream_load(const Gang& gang, Numeric format, Ref address) {
-  return widened(gang, format.scalar,
-                 gang.load_packed(address, stored_type(gang.ir, format.scalar), format.width));
+std::vector<Lanes> emit_stream_load(const Gang& gang, const Surface& surface, Ref address) {
+  return widened(gang, surface.format.scalar, elements_at(gang, surface, address, 1));
 }
 
 void emit_prefetch(const Gang& gang, Numeric format, Ref address) {

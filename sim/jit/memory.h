@@ -15,6 +15,7 @@ struct Surface {
   Refs planes;
   std::array<Ref, 3> extent;
   Ref row_bytes, plane_bytes, lookahead; ///< As in BufferView.
+  bool is_unshuffled = false;            ///< See Gang::load_unshuffled().
 
   unsigned packed_width() const { return format.width / planes.size(); }
   std::size_t packed_size() const { return size_of(format) / planes.size(); }
@@ -66,10 +67,11 @@ Ref stays_in_row(const Gang& gang, const Surface& surface, const Progression& x,
 Ref address_at(const Ir& ir, const Surface& surface, const std::array<Ref, 3>& position);
 
 /// A gang's worth of neighbouring elements. Those past the buffer's end come from its slack.
-std::vector<Lanes> emit_stream_load(const Gang& gang, Numeric format, Ref address);
+std::vector<Lanes> emit_stream_load(const Gang& gang, const Surface& surface, Ref address);
 void emit_prefetch(const Gang& gang, Numeric format, Ref address);
-void emit_stream_store(const Gang& gang, Numeric format, Ref address, std::vector<Lanes> values,
-                       Ref count, const Specialization& specialization, const Staging& staging);
+void emit_stream_store(const Gang& gang, const Surface& surface, Ref address,
+                       std::vector<Lanes> values, Ref count, const Specialization& specialization,
+                       const Staging& staging);
 
 /// As core::Load and core::Store. A store runs its lanes in order, so the highest wins. `pair` is
 /// null unless find_neighbours() has paired the load.

@@ -26,6 +26,7 @@ std::string_view name(Path path) {
   case Path::StreamedRuns: return "runs of a transpose stored past the caches";
   case Path::UniformLoad: return "uniform load";
   case Path::StridedLoad: return "strided load";
+  case Path::UnshuffledLoad: return "load of elements that stay packed";
   case Path::WindowLoad: return "load by permuting a window";
   case Path::MaskedIndex: return "load of runs at a masked index";
   case Path::ConsecutiveLoad: return "load of cells that turn out consecutive";

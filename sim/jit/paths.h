@@ -37,6 +37,7 @@ enum class Path {
   // Taken by a gang, in generated code.
   UniformLoad,
   StridedLoad,
+  UnshuffledLoad,
   WindowLoad,
   MaskedIndex,
   ConsecutiveLoad,

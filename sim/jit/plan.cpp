@@ -68,7 +68,7 @@ public:
       assume_shape();
     const Order order = choose_order();
     const bool is_contained = space_.is_contained();
-    if (is_tuned_ && traits().can_speculate && !traits().loop_gathers_anywhere)
+    if (is_tuned_ && traits().wants_unrolling)
       switch_to(prepared_->variant(core::UnrollLoops{}), Path::Unrolled);
     if (is_tuned_ && is_contained)
       jam_rows();

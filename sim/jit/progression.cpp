@@ -105,4 +105,9 @@ Progression emit_progression(const Gang& gang, Op op, int stride, const Operand&
   throw std::logic_error("the operation has no progression");
 }
 
+Progression select_progression(const Ir& ir, Ref condition, const Progression& a,
+                               const Progression& b) {
+  return {ir.select(condition, a.first, b.first), a.stride, ir.select(condition, a.holds, b.holds)};
+}
+
 } // namespace brooksim::jit

@@ -46,4 +46,8 @@ bool keeps_whole(core::Op op, core::Kind kind);
 Progression emit_progression(const Gang& gang, core::Op op, int stride, const Operand& a,
                              const Operand& b);
 
+/// That of a Select between two with one stride, by a uniform condition.
+Progression select_progression(const Ir& ir, Ref condition, const Progression& a,
+                               const Progression& b);
+
 } // namespace brooksim::jit

@@ -155,8 +155,11 @@ Operand Statements::apply(Value result, const Apply& apply) const {
                 operand(0).lanes, operand(1).lanes, operand(2).lanes)};
   const bool is_whole =
       apply.op == Op::SignedToFloat || operand(0).progression || operand(1).progression;
-  if (variation.is_strided() || (counts_in_integers() && variation.is_uniform() && is_whole &&
-                                 keeps_whole(apply.op, kernel_.kind(result))))
+  if (variation.is_strided() && apply.op == Op::Select)
+    value.progression = select_progression(ir_, operand(0).lanes[0], *operand(1).progression,
+                                           *operand(2).progression);
+  else if (variation.is_strided() || (counts_in_integers() && variation.is_uniform() && is_whole &&
+                                      keeps_whole(apply.op, kernel_.kind(result))))
     value.progression =
         emit_progression(gang_, apply.op, *variation.stride, operand(0), operand(1));
   else if (kernel_.kind(result) == Kind::Int)
@@ -246,7 +249,7 @@ void Statements::emit(const Load& load) {
   const auto neighbour = neighbours_.find(&load);
   const std::vector<Lanes> components =
       is_stream
-          ? emit_stream_load(gang_, surface.format, stream_address(load.memory))
+          ? emit_stream_load(gang_, surface, stream_address(load.memory))
           : emit_load(gang_, surface, coordinates(load.coordinates), activity_of(load), staging_,
                       neighbour == neighbours_.end() ? nullptr : &pairs_[neighbour->second]);
   for (std::size_t c = 0; c < components.size(); ++c)
@@ -260,7 +263,7 @@ void Statements::emit(const Store& store) {
     values.reserve(store.values.size());
     for (const std::optional<Value>& value : store.values)
       values.push_back(lanes(*value));
-    return emit_stream_store(gang_, surface.format, stream_address(store.memory), std::move(values),
+    return emit_stream_store(gang_, surface, stream_address(store.memory), std::move(values),
                              surroundings_.count, specialization_, staging_);
   }
   std::vector<std::optional<Lanes>> values;

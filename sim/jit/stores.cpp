@@ -121,14 +121,20 @@ struct Storer {
 
 } // namespace
 
-void emit_stream_store(const Gang& gang, Numeric format, Ref address, std::vector<Lanes> values,
-                       Ref count, const Specialization& specialization, const Staging& staging) {
+void emit_stream_store(const Gang& gang, const Surface& surface, Ref address,
+                       std::vector<Lanes> values, Ref count, const Specialization& specialization,
+                       const Staging& staging) {
   const Ir& ir = gang.ir;
+  const Numeric format = surface.format;
   for (Lanes& value : values)
     value = narrowed(gang, format.scalar, value);
+  const auto store = [&](Ref to, bool streaming) {
+    surface.is_unshuffled ? gang.store_unshuffled(to, values, streaming)
+                          : gang.store_packed(to, values, streaming);
+  };
   const auto any_count = [&] {
     gang.count(Path::PartialGang);
-    gang.store_packed(staging.elements, values);
+    store(staging.elements, false);
     ir.copy(address, staging.elements, ir.multiply(count, ir.int32(size_of(format))));
   };
   // Allocating registers takes time for each value and each block that it lives through.
@@ -136,7 +142,7 @@ void emit_stream_store(const Gang& gang, Numeric format, Ref address, std::vecto
     return any_count();
   ir.when(
       ir.compare(LLVMIntEQ, count, ir.int32(gang.size())), Odds::Likely,
-      [&] { gang.store_packed(address, values, specialization.streaming); }, any_count);
+      [&] { store(address, specialization.streaming); }, any_count);
 }
 
 void emit_store(const Gang& gang, const Surface& surface, const Coordinates& coordinates,

@@ -1,6 +1,7 @@
 #include "sim/jit/traits.h"
 
 #include "base/match.h"
+#include "sim/ir/analysis/plateaus.h"
 #include "sim/ir/analysis/variation.h"
 #include "sim/ir/walk.h"
 #include "sim/jit/calling.h"
@@ -84,6 +85,8 @@ public:
     // Speculation and an interior both compile the body twice. A gang at the edge does not
     // speculate, so only a gather that would have made it bail out may cause an edge.
     traits_.can_speculate &= is_pure && affordable() >= 2;
+    traits_.wants_unrolling =
+        traits_.can_speculate && has_taps_in_loops_ && !loop_gathers_anywhere_;
     if (traits_.can_speculate)
       traits_.row_gathers = std::move(row_gathers_in_loops_);
     if (kernel_.group_size != 0 || affordable() < 1)
@@ -108,19 +111,19 @@ private:
     // and a transpose reads longer runs. A loop that waits for scattered elements gains more from
     // having many on their way than it loses by spills: neighbour lists were measured at twice the
     // speed.
-    const std::size_t wanted = traits_.loop_gathers_anywhere ? 4
-                               : traits_.has_loops ? target.registers() * 3 / 4 / (carried_ + 1)
+    const std::size_t wanted = loop_gathers_anywhere_ ? 4
+                               : traits_.has_loops    ? target.registers() * 3 / 4 / (carried_ + 1)
+                               : gathers_wide_elements_     ? 2
                                : gathers_ || may_transpose_ ? 4
-                               : operations_ > 64           ? 2
+                               : operations_ > 16           ? 2
                                                             : 1;
     traits_.vectors = count_within(std::min(wanted, affordable()));
 
     // Twice as many were measured to save up to a fifth in straight code: in a long formula, in a
-    // transpose, and in the wait from an index to its element, unless that is so wide that it
-    // spills.
-    const bool waits = may_transpose_ || (traits_.scattered_gathers > 0 && !gathers_wide_elements_);
+    // transpose, and in the wait from an index to its element. Wide elements would only spill.
+    const bool waits = may_transpose_ || traits_.scattered_gathers > 0 || traits_.vectors == 2;
     const unsigned twice = 2 * traits_.vectors;
-    const bool doubles = !traits_.has_loops && (waits || traits_.vectors == 2) &&
+    const bool doubles = !traits_.has_loops && waits && !gathers_wide_elements_ &&
                          twice <= affordable() && twice * target.lanes() <= max_gang_size;
     traits_.vectors_if_tuned = doubles ? twice : traits_.vectors;
 
@@ -159,7 +162,7 @@ private:
               if (apply->op == Op::Quotient && kernel_.kind(let.result) == Kind::Double)
                 double_quotients_ += trips_in(loops);
             }
-            if (apply && tests_position(*apply))
+            if (apply && (tests_position(*apply) || may_wrap_position(*apply)))
               traits_.position_tests.push_back(&let);
           },
           [&](const Load& load) {
@@ -198,6 +201,15 @@ private:
     return a.follows_x || a.follows_y || b.follows_x || b.follows_y;
   }
 
+  bool may_wrap_position(const Apply& apply) const {
+    const Value operand = apply.operands[0];
+    const auto* product = variations_.definition<Apply>(operand);
+    const bool can_be_a_quotient =
+        kernel_.kind(operand) == Kind::Int || (product && product->op == Op::Multiply);
+    return may_have_plateau(apply.op) && can_be_a_quotient &&
+           (variations_[operand].follows_x || variations_[operand].follows_y);
+  }
+
   void follow_chain(const Stmt& stmt, Value result) {
     std::size_t start = 0;
     for_each_operand(stmt, [&](Value operand) { start = std::max(start, ready_[index(operand)]); });
@@ -226,9 +238,10 @@ private:
   }
 
   void gather(const Load& load, bool is_in_loop) {
+    const bool is_uniform = variations_[load.results[0]].is_uniform();
+    gathers_wide_elements_ |= load.results.size() > 1 && !is_uniform;
     if (!is_along_row(variations_, load)) {
       ++traits_.scattered_gathers;
-      gathers_wide_elements_ |= load.results.size() > 1;
       if (load.coordinates.size() > 1 && variations_[load.coordinates[1]].is_strided())
         traits_.read_across_rows.push_back(load.memory);
       return;
@@ -236,6 +249,7 @@ private:
     traits_.row_gathers.push_back(&load);
     if (is_in_loop)
       row_gathers_in_loops_.push_back(&load);
+    has_taps_in_loops_ |= is_in_loop && !is_uniform;
     taps_ += load.coordinates.size() > 1 && variations_[load.coordinates[0]].is_strided() &&
              variations_[load.coordinates[1]].follows_y;
   }
@@ -243,7 +257,7 @@ private:
   void gather_in_loop(const Load& load) {
     const Variation& element = variations_[load.results[0]];
     traits_.can_speculate |= is_along_row(variations_, load);
-    traits_.loop_gathers_anywhere |= is_scattered_gather(kernel_, variations_, load);
+    loop_gathers_anywhere_ |= is_scattered_gather(kernel_, variations_, load);
     rows_share_loads_ |= !element.is_uniform() && !element.follows_y;
   }
 
@@ -265,12 +279,14 @@ private:
   std::size_t longest_chain_ = 0;
   std::size_t operations_ = 0;         ///< On vectors, in the text.
   bool gathers_ = false;               ///< At coordinates that differ from lane to lane.
+  bool gathers_wide_elements_ = false; ///< Likewise, and of several components.
   bool may_transpose_ = false;         ///< The lanes of a scatter are not side by side.
-  bool gathers_wide_elements_ = false; ///< At scattered cells, and of several components.
   std::vector<const Load*> row_gathers_in_loops_;
-  std::size_t taps_ = 0;             ///< Gathers along a row that moves with the instance's.
-  std::size_t double_quotients_ = 0; ///< With a guess for each loop.
-  std::size_t carried_ = 0;          ///< The most registers that any loop carries.
+  bool has_taps_in_loops_ = false;     ///< One of those differs from lane to lane.
+  std::size_t taps_ = 0;               ///< Gathers along a row that moves with the instance's.
+  std::size_t double_quotients_ = 0;   ///< With a guess for each loop.
+  std::size_t carried_ = 0;            ///< The most registers that any loop carries.
+  bool loop_gathers_anywhere_ = false; ///< At coordinates with no pattern.
   bool rows_share_loads_ = false, branches_on_y_ = false;
   std::vector<bool> is_stored_; ///< By memory.
 };

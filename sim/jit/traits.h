@@ -20,12 +20,13 @@ struct Traits {
   bool can_speculate = false;
   /// The gathers that run along a row or stay in place, which core::find_interior() could simplify.
   std::vector<const core::Load*> row_gathers;
-  /// Comparisons that change with the position, which core::settle_tests() could take away.
+  /// Comparisons and wraps of the position, which core::settle_tests() could take away.
   std::vector<const core::Let*> position_tests;
   /// The arrays of which each lane gathers from a row of its own, as in a sum of rows.
   std::vector<core::Memory> read_across_rows;
-  /// A loop gathers at coordinates with no pattern. Vectors serve it better than unrolling would.
-  bool loop_gathers_anywhere = false;
+  /// A loop has gathers that run along a row. Vectors serve one that reads a table, or cells with
+  /// no pattern, better than unrolling would.
+  bool wants_unrolling = false;
   std::size_t scattered_gathers = 0; ///< Those that are not along a row.
   bool can_unroll_gathers = false;   ///< There are some such, and not too many.
   /// A slow divider would set the pace, even with the extra steps of quotients.h.

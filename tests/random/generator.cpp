@@ -51,7 +51,7 @@ public:
       add_struct();
     scope_.names.push_back({.text = "n", .type = int_type, .uniform = true});
     Phrase kernel;
-    if (dice_.percent(is_for_brcc() ? 0 : 28)) {
+    if (dice_.percent(is_for_brcc() ? 0 : 33)) {
       Idiom idiom = random_idiom(dice_, scope_);
       kernel = std::move(idiom.kernel);
       case_.domain = idiom.domain;

@@ -103,6 +103,56 @@ Idiom own_edges(Dice& dice, Scope& scope) {
   return summation(dice, scope, "for (i = -1; i <= 1; i++)", first.c_str(), neighbour("b").c_str());
 }
 
+/// A stencil on a periodic grid, whose period is at or near the width of the launch.
+Idiom periodic(Dice& dice, Scope& scope) {
+  const Box domain = plane(dice);
+  const auto neighbour = [&](const char* array) {
+    const std::string period =
+        fmt::format(fmt::runtime(dice.pick({"{}", "{}", "({} - (n & 1))", "({} * (n & 3))"})),
+                    domain.extent[0]);
+    const std::string x = fmt::format(
+        fmt::runtime(dice.pick({"(instance().x + (int)i)", "(instance().x + {} - 1)",
+                                "(instance().x + 1)", "(-instance().x)", "instance().x"})),
+        period);
+    return fmt::format(
+        "{}[p.y][{}]", array,
+        fmt::format(fmt::runtime(dice.pick({"{0} % {1}", "{0} & ({1} - 1)", "{0} - {0} / {1} * {1}",
+                                            "(int)fmod((float){0}, (float){1})",
+                                            "{0} - (int)floor((float){0} / (float){1}) * {1}",
+                                            "(n & 1) == 0 ? {0} : instance().x"})),
+                    x, period));
+  };
+  const std::string first = neighbour("a");
+  Idiom idiom = summation(dice, scope, dice.pick({"i = 1;", "for (i = 0; i < 2; i++)"}),
+                          first.c_str(), neighbour("b").c_str());
+  idiom.domain = domain;
+  return idiom;
+}
+
+/// Treats all components alike through gathers, branches and loops, but now and then not quite.
+Idiom symmetric(Dice& dice, Scope& /*scope*/) {
+  Numeric type = random_numeric(dice);
+  type.width = 2 + dice.below(widest(type.scalar) - 1);
+  const auto cell = [&] {
+    return dice.pick({"g[p.y][p.x + i]", "g[i][p.x]", "g[p.y][2 * p.x]", "g[p.y][p.x ^ 16]", "c",
+                      "g[p.x & 3][p.y]", "(T)g[p.y][i].y", "g[p.y - 1][p.x]", "o", "t"});
+  };
+  const auto spoiler = [&] {
+    return dice.pick({"g[p.y][i]", "(T)p.x", "g[p.y][(int)o.x]", "(T)o.y"});
+  };
+  const std::string first = cell(), second = dice.percent(15) ? spoiler() : cell();
+  return {{fmt::format(
+               "#define T {}\nkernel void test(int n, T g[][], T c<>, out T o<>) {{\n"
+               "int2 p = instance().xy;\nint i = 1;\nT t = (T)n;\no = c;\n"
+               "{} {{\nT a = {}, b = {};\no += t;\nt = @;\n}}\no += t;\n}}\n",
+               to_string(type),
+               dice.pick({"", "for (i = 0; i < (n & 3); i++)", "for (i = 0; i < 3; i++)",
+                          "if (n > 2)", "for (i = 0; i < 12; i++) if (i != n)", "if (p.x > 2)"}),
+               first, second),
+           {componentwise(dice, type, 2)}},
+          plane(dice)};
+}
+
 /// Gathers a few cells around a point, which is the instance's own or may be anywhere.
 Idiom filter(Dice& dice, Scope& scope) {
   const Type element = dice.percent(50) ? Type{Numeric{Scalar::Float}} : scope.random_type(dice);
@@ -206,9 +256,9 @@ Idiom collision(Dice& dice, Scope& scope) {
 
 Idiom random_idiom(Dice& dice, const Scope& scope) {
   Scope own = scope;
-  return dice.pick({elementwise, matrix_product, counted_loop, stencil, own_edges, filter,
-                    seeming_pair, butterfly, folded_index, continued_fraction, permutation,
-                    transpose, collision})(dice, own);
+  return dice.pick({elementwise, matrix_product, counted_loop, stencil, own_edges, periodic,
+                    symmetric, filter, seeming_pair, butterfly, folded_index, continued_fraction,
+                    permutation, transpose, collision})(dice, own);
 }
 
 } // namespace brooksim::fuzz

@@ -3,6 +3,8 @@
 
 #include "sim/ir/analysis/interior.h"
 
+#include "sim/ir/analysis/plateaus.h"
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -66,6 +68,11 @@ Bounds larger_side(const Bounds& bounds, const Affine& difference) {
   return count(above) > count(below) ? above : below;
 }
 
+Bounds part_on(Bounds bounds, const Plateau& plateau) {
+  trim(bounds, plateau.argument + Affine::constant(-plateau.range.low), length(plateau.range) - 1);
+  return bounds;
+}
+
 } // namespace
 
 Interior find_interior(const Kernel& kernel, std::span<const Load* const> candidates,
@@ -109,15 +116,24 @@ SettledTests settle_tests(const Kernel& kernel, std::span<const Let* const> test
     const LaunchValues values(kernel, part);
     SettledTests settled{part.positions};
     Bounds bounds = bounds_of(part.positions);
+    const auto narrow_to = [&](const Bounds& most) {
+      if (count(most) >= whole - whole / 16)
+        bounds = most;
+    };
     for (const Let* test : tests) {
-      const auto& operands = std::get<Apply>(test->definition).operands;
-      const Known &a = values[operands[0]], &b = values[operands[1]];
-      if (const std::optional<std::int64_t> outcome = values.number(test->result))
-        settled.outcomes.push_back({test->result, static_cast<Bits>(*outcome)});
-      else if (a && b)
-        if (const Bounds side = larger_side(bounds, *a + *b * -1);
-            count(side) >= whole - whole / 16)
-          bounds = side;
+      const auto& apply = std::get<Apply>(test->definition);
+      if (kernel.kind(test->result) == Kind::Bool) {
+        const Known &a = values[apply.operands[0]], &b = values[apply.operands[1]];
+        if (const std::optional<std::int64_t> outcome = values.number(test->result))
+          settled.outcomes.push_back({test->result, static_cast<Bits>(*outcome)});
+        else if (a && b)
+          narrow_to(larger_side(bounds, *a + *b * -1));
+      } else if (const std::optional<Plateau> plateau = find_plateau(*test, values)) {
+        if (values.lies_in(plateau->argument, plateau->range.low, plateau->range.high))
+          settled.outcomes.push_back(plateau->outcome);
+        else
+          narrow_to(part_on(bounds, *plateau));
+      }
     }
     part.positions = part_of(part.positions, bounds);
     if (part.positions == settled.positions || round == max_rounds)

@@ -29,14 +29,16 @@ Interior find_interior(const Kernel& kernel, std::span<const Load* const> candid
 ///
 ///     left = image[x == 0 ? width - 1 : x - 1];
 ///
-/// Away from them, such a test always goes one way, and without it the index steps evenly.
+/// Away from them, such a test always goes one way, and without it the index steps evenly. A
+/// quotient or a remainder that wraps an index counts as a test too: see plateaus.h.
 struct SettledTests {
   Box positions;
   std::vector<Assumption> outcomes; ///< Throughout those.
 };
 
-/// `kernel` has been through split_variables(), and `tests` are comparisons in it. One is passed
-/// over if it would cost more than a sixteenth of the launch.
+/// `kernel` has been through split_variables(), and `tests` are comparisons in it, or operations
+/// that may_have_plateau(). One is passed over if it would cost more than a sixteenth of the
+/// launch.
 SettledTests settle_tests(const Kernel& kernel, std::span<const Let* const> tests,
                           const LaunchFacts& launch);
 

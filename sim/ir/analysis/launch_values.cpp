@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 #include "sim/ir/analysis/affine.h"
+#include "sim/ir/analysis/folding.h"
 
 #include <algorithm>
 #include <bit>
@@ -57,7 +58,7 @@ void KnownUnion::add(const Known& value) {
 }
 
 LaunchValues::LaunchValues(const Kernel& kernel, const LaunchFacts& launch)
-    : kernel_(kernel), launch_(launch), values_(kernel.values.size()),
+    : kernel_(kernel), launch_(launch), values_(kernel.values.size()), bits_(kernel.values.size()),
       definitions_(kernel.values.size()), variables_(kernel.variables.size()) {
   statements(kernel.body);
 }
@@ -89,6 +90,7 @@ void LaunchValues::statements(std::span<const Stmt> block) {
 void LaunchValues::define(const Let& let) {
   const Kind kind = kernel_.kind(let.result);
   definitions_[index(let.result)] = &let.definition;
+  bits_[index(let.result)] = fold(let.definition);
   values_[index(let.result)] = exact(kind, definition(kind, let.definition));
 }
 
@@ -173,6 +175,15 @@ std::optional<std::int64_t> LaunchValues::count_trips(const If& test,
 Known LaunchValues::after_steps(const Induction& induction, std::int64_t at_most) const {
   return exact(kernel_.kind(induction.variable),
                induction.first + Affine{{}, {0, at_most}} * induction.step);
+}
+
+std::optional<Bits> LaunchValues::fold(const Let::Definition& definition) const {
+  using Result = std::optional<Bits>;
+  return match(
+      definition, [](const Literal& literal) -> Result { return literal.bits; },
+      [&](const Constant& source) -> Result { return launch_.constants[source.slot]; },
+      [&](const Apply& apply) { return evaluate_known(kernel_, apply, bits_); },
+      [](const auto&) { return Result(); });
 }
 
 Known LaunchValues::definition(Kind kind, const Let::Definition& definition) const {

@@ -26,6 +26,7 @@ struct LaunchFacts {
 struct Assumption {
   Value value;
   Bits bits;
+  std::optional<Value> base; ///< If given, the value is this Int plus the bits.
   auto operator<=>(const Assumption&) const = default;
 };
 
@@ -64,7 +65,15 @@ public:
   const Known& operator[](Value value) const { return values_[index(value)]; }
   /// The one number that the value is in every instance, if there is one.
   std::optional<std::int64_t> number(Value value) const;
+  /// Those of a value that is made of literals and constants alone. It need not be whole.
+  const std::optional<Bits>& bits(Value value) const { return bits_[index(value)]; }
+  Range range_of(const Affine& value) const;
   bool lies_in(const Affine& value, std::int64_t low, std::int64_t high) const;
+
+  template <class Definition>
+  const Definition* defined_as(Value value) const {
+    return std::get_if<Definition>(definitions_[index(value)]);
+  }
 
   /// The statements that may run, in order, each before those inside it.
   const std::vector<const Stmt*>& reached() const { return reached_; }
@@ -85,10 +94,7 @@ private:
   std::optional<std::int64_t> count_trips(const If& test,
                                           std::span<const Induction> inductions) const;
   Known after_steps(const Induction& induction, std::int64_t at_most) const;
-  template <class Definition>
-  const Definition* defined_as(Value value) const {
-    return std::get_if<Definition>(definitions_[index(value)]);
-  }
+  std::optional<Bits> fold(const Let::Definition& definition) const;
   Known definition(Kind kind, const Let::Definition& definition) const;
   Known operation(const Apply& apply) const;
   Known arithmetic(Op op, const Affine& a, const Affine& b) const;
@@ -96,11 +102,11 @@ private:
   Known condition(Op op, const Affine& a, const Affine& b) const;
   Known exact(Kind kind, const Known& value) const;
   bool is_natural(const Affine& value) const { return range_of(value).low >= 0; }
-  Range range_of(const Affine& value) const;
 
   const Kernel& kernel_;
   const LaunchFacts& launch_;
   std::vector<Known> values_;
+  std::vector<std::optional<Bits>> bits_;
   std::vector<const Let::Definition*> definitions_; ///< By value; null for a loaded one.
   std::vector<KnownUnion> variables_;
   std::vector<const Stmt*> reached_;

@@ -152,6 +152,10 @@ private:
   }
 
   std::optional<int> stride_of(const Apply& apply) const {
+    if (const auto& [condition, first, second] = apply.operands; apply.op == Op::Select)
+      return found_[condition].is_uniform() && found_[first].stride == found_[second].stride
+                 ? found_[first].stride
+                 : std::nullopt;
     const Value a = apply.operands[0];
     const Value b = apply.operands[arity(apply.op) - 1];
     const std::optional<int> left = found_[a].stride;

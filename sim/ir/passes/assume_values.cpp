@@ -1,18 +1,26 @@
 #include "sim/ir/passes/assume_values.h"
 
+#include "sim/ir/builder.h"
 #include "sim/ir/walk.h"
 
 namespace brooksim::core {
 
 Kernel assume_values(Kernel kernel, std::span<const Assumption> assumptions) {
-  std::vector<std::optional<Bits>> assumed(kernel.values.size());
-  for (const auto& [value, bits] : assumptions)
-    assumed[index(value)] = bits;
+  std::vector<std::optional<Let::Definition>> definitions(kernel.values.size());
+  Builder builder(kernel);
+  const Block offsets = builder.block([&] {
+    for (const auto& [value, bits, base] : assumptions)
+      if (base)
+        definitions[index(value)] =
+            Apply{Op::Add, {*base, builder.define(Kind::Int, Literal{bits})}};
+      else
+        definitions[index(value)] = Literal{bits};
+  });
   for_each_statement(kernel.body, [&](Stmt& stmt) {
     if (auto* let = std::get_if<Let>(&stmt.node))
-      if (const std::optional<Bits> bits = assumed[index(let->result)])
-        let->definition = Literal{*bits};
+      let->definition = definitions[index(let->result)].value_or(let->definition);
   });
+  kernel.body.insert(kernel.body.begin(), offsets.begin(), offsets.end());
   return kernel;
 }
 

@@ -1,4 +1,4 @@
-// Replaces values with literals, for a launch in which they are known. simplify() does the rest.
+// Replaces values with literals or sums, for a launch that proves them. simplify() does the rest.
 //
 // For one, lowering puts a range check before each scatter. Once prove_scatter() has shown that
 // every instance passes, the check can go, and the address is seen to step evenly. ShapeConstants

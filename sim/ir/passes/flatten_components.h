@@ -1,7 +1,7 @@
 // Makes each component of a vector an instance of its own.
 //
-// The card was fastest on float4, so many kernels do to four components what they would do to one.
-// As a scalar kernel on longer streams, such a one needs no shuffles and a quarter of the code.
+// A kernel that is symmetric (see symmetry.h) and ignores its streams' shape can run as a scalar
+// one on longer streams, with a quarter of the code.
 //
 //     input float2 @a               ->    input float @a
 //     output float2 @r                    output float @r
@@ -16,8 +16,8 @@
 
 namespace brooksim::core {
 
-/// The kernel for one component, if `kernel` is straight code on Inputs and Outputs of one width,
-/// which computes each component in the same way from that component alone.
+/// The kernel for one component, if `kernel` is symmetric, and straight code on Inputs and Outputs
+/// of one width.
 std::optional<Kernel> flatten_components(const Kernel& kernel);
 
 } // namespace brooksim::core

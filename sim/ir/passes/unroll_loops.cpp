@@ -3,6 +3,7 @@
 
 #include "sim/ir/passes/unroll_loops.h"
 
+#include "sim/ir/analysis/folding.h"
 #include "sim/ir/clone.h"
 #include "sim/ir/walk.h"
 
@@ -72,17 +73,7 @@ private:
       return kernel_.stays_in_memory(read->variable) ? std::nullopt
                                                      : variables_[index(read->variable)];
     const auto* apply = std::get_if<Apply>(&definition);
-    if (!apply)
-      return std::nullopt;
-    std::array<Bits, 3> bits{};
-    const unsigned operands = arity(apply->op);
-    for (unsigned i = 0; i < operands; ++i) {
-      if (!values_[index(apply->operands[i])])
-        return std::nullopt;
-      bits[i] = *values_[index(apply->operands[i])];
-    }
-    return evaluate(apply->op, kernel_.kind(apply->operands[operands - 1]), bits[0], bits[1],
-                    bits[2]);
+    return apply ? evaluate_known(kernel_, *apply, values_) : std::nullopt;
   }
 
   void forget(const Stmt& construct) {

@@ -1,5 +1,8 @@
+#include "sim/chip/arithmetic.h"
 #include "sim/ir/analysis/interior.h"
+#include "sim/ir/analysis/plateaus.h"
 #include "sim/ir/pipeline.h"
+#include "sim/ir/primitives.h"
 #include "sim/ir/walk.h"
 #include "sim/lower/brook/lower.h"
 #include "tests/support/catch.h"
@@ -20,7 +23,9 @@ struct Example {
              statements + " }"},
         {});
     REQUIRE(!has_errors(module.diagnostics));
-    kernel = run_passes(lower(*module.kernels[0], {}), {.optimize = true, .split_variables = true});
+    kernel = run_passes(
+        lower(*module.kernels[0], {}),
+        {.expand_intrinsics = expand_intrinsics, .optimize = true, .split_variables = true});
   }
 
   LaunchFacts from(Point origin) const { return {{origin, extents[0]}, constants, extents}; }
@@ -119,6 +124,31 @@ TEST_CASE("A test of the position is settled on its larger side, if that is near
     if (const auto* let = std::get_if<Let>(&stmt.node))
       if (example.kernel.kind(let->result) == Kind::Bool)
         tests.push_back(let);
+  const SettledTests settled = settle_tests(example.kernel, tests, example.from({}));
+  CHECK(settled.positions == Box{{first, 0, 0}, {last - first + 1, 50, 1}});
+  CHECK(std::ranges::equal(settled.outcomes, outcomes, {}, &Assumption::bits));
+}
+
+TEST_CASE("A wrap is settled on its plateau, if that is nearly all") {
+  // An outcome is what the remainder adds to its dividend, or else the quotient.
+  const auto [wrap, first, last, outcomes] =
+      GENERATE(table<std::string, unsigned, unsigned, std::vector<Bits>>({
+          {"(uint)(p.x + 2) % 100u", 0, 97, {0}},
+          {"(uint)(p.x + 99) % 100u", 1, 99, {UINT32_MAX - 99}},
+          {"(uint)(p.x + 297) / 100u", 3, 99, {3}},
+          {"(p.x - 1) & 127", 1, 99, {0}},
+          {"floor((q.x + 99.0f) / c)", 0, 96, {to_bits(1.0F)}},
+          {"floor(q.x / 128.0f)", 1, 99, {0}}, // Nothing says that a zero is not negative.
+          {"(uint)p.x % 50u", 0, 99, {}},
+          {"p.x & 126", 0, 99, {}},
+          {"(uint)(p.x * p.y) % 10000u", 0, 99, {}},
+      }));
+  CAPTURE(wrap);
+  const Example example("b = (float)(" + wrap + ");", 98);
+  std::vector<const Let*> tests;
+  for (const Stmt& stmt : example.kernel.body)
+    if (const auto* apply = definition_in<Apply>(stmt); apply && may_have_plateau(apply->op))
+      tests.push_back(&std::get<Let>(stmt.node));
   const SettledTests settled = settle_tests(example.kernel, tests, example.from({}));
   CHECK(settled.positions == Box{{first, 0, 0}, {last - first + 1, 50, 1}});
   CHECK(std::ranges::equal(settled.outcomes, outcomes, {}, &Assumption::bits));

@@ -179,6 +179,34 @@ TEST_CASE("A kernel's own tests for its edges may be left out between them") {
   CHECK(taken.contains(Path::TestsSettled) == is_settled);
 }
 
+TEST_CASE("An index that wraps around is a plain sum between the edges") {
+  const auto [index, is_settled] = GENERATE(table<std::string, bool>({
+      {"(x + 1) % n", true},
+      {"(x - 1 + n) % n", true},
+      {"(x - 2) & (n - 1)", true},
+      {"x + 3 - (x + 3) / n * n", true},
+      {"fmod(p.x + width - 1.0f, width)", true},
+      {"p.x + 1.0f - width * floor((p.x + 1.0f) / width)", true},
+      {"fmod(-p.x, width) + width", true},
+      {"fmod(-(0.0f - p.x), width)", true}, // The first is -0.
+      {"x % 100", false},
+      {"x & 510", false},
+      {"fmod(p.x, 100.0f)", false},
+  }));
+  // The reciprocal of 454 is rounded down, so fmod(454, 454) is 454 on the chip.
+  for (const float width : {512.0F, 454.0F, 510.5F, 0.0F, -512.0F, NAN}) {
+    CAPTURE(width);
+    const auto taken = check_agreement(
+        fmt::format("kernel void k(float width, float a[][], out float b<>) {{"
+                    "  float2 p = indexof(b).xy; int x = instance().x, n = (int)width;"
+                    "  b = a[p.y][{0}] - a[0][{0}] + 1.0f / (float)({0}); }}",
+                    index),
+        {{{width == 454 ? 454U : 512U, 3}, {width}}});
+    if (width == 512)
+      CHECK(taken.contains(Path::EdgeGang) == is_settled);
+  }
+}
+
 TEST_CASE("A loop that ranges far may prefetch") {
   const auto [step, is_far] = GENERATE(table<float, bool>({{70'000, true}, {100, false}}));
   const auto taken = check_agreement(R"(kernel void k(float step, float4 a[], out float b<>) {
@@ -217,11 +245,11 @@ TEST_CASE("A gather with no pattern may be a load for each lane") {
                                                                       {"double2", true},
                                                                       {"short4", false}}));
   CAPTURE(type);
-  const auto taken =
-      check_agreement(fmt::format("kernel void k(float2 c<>, {0} a[][], out {0} b<>) "
-                                  "{{ b = a[c - 3.0f]; }}",
-                                  type),
-                      {{{90, 70}, {}}});
+  const auto taken = check_agreement(
+      fmt::format("kernel void k(float2 c<>, {0} a[][], out {0} b<>, out float d<>) "
+                  "{{ b = a[c - 3.0f]; d = c.x; }}",
+                  type),
+      {{{90, 70}, {}}});
   CHECK(taken.contains(Path::UnrolledGather) == is_unrolled);
   CHECK(taken.contains(Path::LoadByLanes) == !is_unrolled);
 }
@@ -240,6 +268,14 @@ TEST_CASE("Loops whose trips can be counted may be unrolled") {
           loops + " b += i; }",
       {{{200, 6}, {}}});
   CHECK(taken.contains(Path::Unrolled) == is_counted);
+}
+
+TEST_CASE("A loop that reads only a table is not unrolled") {
+  const auto taken = check_agreement(R"(kernel void k(float c<>, float a[], out float b<>) {
+      b = 0.0f;
+      for (int i = 0; i < 5; i++) b = b * c + a[i]; })",
+                                     {{{200}, {}}});
+  CHECK_FALSE(taken.contains(Path::Unrolled));
 }
 
 TEST_CASE("A constant that bounds a short loop may become a literal") {
@@ -408,6 +444,35 @@ TEST_CASE("Components that are computed alike and apart may be flattened") {
   const auto taken =
       check_agreement(text, {{{1}, {3, 5}}, {{37, 5}, {3, 5}}, {{256, 6}, {0.5, 0}}});
   CHECK(taken.contains(Path::Flattened) == is_flat);
+}
+
+TEST_CASE("The elements of a symmetric kernel may stay packed") {
+  const auto [type, statements, is_packed] = GENERATE(table<std::string, std::string, bool>({
+      {"float4", "d = n * (a[p - 1.0f] + a[p + 1.0f]) - c;", true},
+      {"float3", "d = a[p.y][99.0f - p.x] / a[s][s];", true},
+      {"double2", "d = a[p] * a[0][p.x] + c;", true},
+      {"int2", "d = n > 4.0f ? a[p] : c;", true},
+      {"float4", "for (k = 0.0f; k < n; k += 1.0f) d += a[p.y][k].y * a[k][p.x];", true},
+      {"float2", "for (k = 0.0f; k < n; k += 1.0f) { e = d; d = c + a[k][p.x]; c2 = e; } d += c2;",
+       true},
+      {"float4", "for (k = 0.0f; k < n; k += 1.0f) d += a[p.y][k] * a[k][p.x];", false},
+      {"float2", "for (k = 0.0f; k < n; k += 1.0f) d = d.yx + a[k][p.x];", false},
+      {"float2", "for (k = 0.0f; k < n; k += 1.0f) { d += e * c; e = c2; c2.x += 1.0f; }", false},
+      {"float2", "for (k = 0.0f; k < s; k += 1.0f) d += a[k][p.x];", false},
+      {"float2", "d = c; if (n > 4.0f) d.x = a[p].x; else d.y = a[p].y;", false},
+      {"float4", "d = a[p] * s;", false},
+      {"float4", "d = a[p] + p.x;", false},
+      {"float4", "d = s > 50.0f ? a[p] : c;", false},
+      {"float4", "d = a[p.y][c.x];", false},
+      {"float4", "d = a[p.y][2.0f * p.x];", false},
+      {"short2", "d = a[p] + c;", false},
+  }));
+  const auto taken = check_agreement(
+      fmt::format("kernel void k(float n, float s<>, {0} c<>, {0} a[][], out {0} d<>) {{"
+                  "  float2 p = indexof(d).xy; float k; {0} e = c - c, c2 = e; d = e; {1} }}",
+                  type, statements),
+      {{{130, 6}, {3}}, {{128, 12}, {12}}, {{2, 5}, {7}}});
+  CHECK(taken.contains(Path::UnshuffledLoad) == is_packed);
 }
 
 TEST_CASE("Two shifts may be a rotation") {
