@@ -39,7 +39,7 @@ Term reciprocal(Term x) { return apply(Op::Quotient, x.like(1), x); }
 Term bits_of(Term number) { return apply(Op::NumberToBits, number); }
 
 /// `a` where `prefer_a` holds or `b` is a NaN. Equal operands differ at most in the sign of a zero,
-/// which `merge` decides from their bits.
+/// which `merge` decides from their bits. find_extremum() knows this form.
 Term choose(Term prefer_a, Op merge, Term a, Term b) {
   const Term ordered = apply(Op::Equal, b, b);
   const Term unequal = select(prefer_a | ~ordered, a, b);

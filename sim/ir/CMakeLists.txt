@@ -3,6 +3,7 @@ brooksim_library(brooksim_ir
     analysis/affine.cpp
     analysis/collisions.cpp
     analysis/flow.cpp
+    analysis/idioms.cpp
     analysis/interior.cpp
     analysis/launch_values.cpp
     analysis/neighbours.cpp

@@ -15,6 +15,12 @@ using core::Op;
 
 bool is_real(Ref value) { return LLVMGetTypeKind(scalar_of(value)) != LLVMIntegerTypeKind; }
 
+bool is_call_of(Ref value, std::string_view intrinsic) {
+  return LLVMIsAIntrinsicInst(value) &&
+         LLVMGetIntrinsicID(LLVMGetCalledValue(value)) ==
+             LLVMLookupIntrinsicID(intrinsic.data(), intrinsic.size());
+}
+
 /// Multiplies by a one that cannot be folded away, which turns a denormal into zero.
 Ref flushed(const Gang& gang, Ref value) {
   return gang.ir.binary(LLVMFMul, value, hidden(gang, like(value, 1)));
@@ -121,6 +127,21 @@ Ref emit_literal(const Gang& gang, Kind kind, core::Bits bits) {
                         : std::bit_cast<double>(bits));
   const bool is_zero = bits << (is_float ? 33 : 1) == 0;
   return is_zero || (magnitude > 0x1p-30 && magnitude < 0x1p30) ? literal : hidden(gang, literal);
+}
+
+Lanes emit_extremum(const Gang& gang, Op op, const Lanes& a, const Lanes& b) {
+  const Ir& ir = gang.ir;
+  gang.count(Path::Extremum);
+  constexpr std::string_view range = "llvm.x86.avx512.mask.range.ps.512";
+  constexpr int greater = 1, keeps_sign = 4, usual_rounding = 4;
+  // It would pass on a signalling NaN. Its own results are quiet, and so is a product.
+  const auto quiet = [&](Ref x) { return is_call_of(x, range) ? x : flushed(gang, x); };
+  const auto choose = [&](Ref x, Ref y) {
+    return ir.intrinsic(range, {},
+                        {x, y, ir.int32(keeps_sign | (op == Op::Max ? greater : 0)), x,
+                         LLVMConstAllOnes(ir.integer(16)), ir.int32(usual_rounding)});
+  };
+  return gang.map(choose, gang.spread(gang.map(quiet, a)), gang.map(quiet, b));
 }
 
 Ref emit_operation(const Gang& gang, Op op, Ref a, Ref b, Ref c) {

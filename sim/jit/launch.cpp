@@ -7,8 +7,8 @@ namespace brooksim::jit {
 namespace {
 
 /// Nothing prefetches the lines that a transpose writes. At 16 MB, storing past the caches was
-/// measured to halve its time on one thread. This is for each, since they bring their own caches.
-constexpr std::size_t transpose_worth_streaming = std::size_t{4} << 20;
+/// measured to halve its time.
+constexpr std::size_t transpose_worth_streaming = std::size_t{8} << 20;
 
 /// Runs tiles on one thread.
 class Runner {
@@ -61,9 +61,7 @@ void run_launch(Resources& resources, PreparedKernel& prepared, const Launch& la
                       [&](const Tile& one) { Runner(plan.code).run(one); },
                       launch.buffers,
                       has_groups,
-                      resources.options.always_large
-                          ? 0
-                          : transpose_worth_streaming * resources.workers.threads(),
+                      resources.options.always_large ? 0 : transpose_worth_streaming,
                       resources.options.paths};
   };
 

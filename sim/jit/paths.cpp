@@ -45,6 +45,7 @@ std::string_view name(Path path) {
   case Path::BranchlessArm: return "arm run without a branch";
   case Path::Suspension: return "wavefront suspended at a barrier";
   case Path::Rotation: return "rotation";
+  case Path::Extremum: return "min or max by one instruction";
   case Path::RefinedQuotient: return "quotient from an estimate";
   case Path::RefinementFailed: return "estimate given up for the divider";
   case Path::VariableInMemory: return "variable kept in memory";

@@ -56,6 +56,7 @@ enum class Path {
   BranchlessArm,
   Suspension,
   Rotation,
+  Extremum,
   RefinedQuotient,
   RefinementFailed,
   VariableInMemory,

@@ -1,6 +1,7 @@
 #include "sim/jit/statements.h"
 
 #include "base/match.h"
+#include "sim/ir/analysis/idioms.h"
 #include "sim/ir/analysis/neighbours.h"
 #include "sim/jit/arithmetic.h"
 #include "sim/jit/quotients.h"
@@ -21,25 +22,6 @@ Ref kept_in_memory(const Gang& gang, Ref constant) {
   LLVMSetInitializer(global, constant);
   LLVMSetLinkage(global, LLVMPrivateLinkage);
   return ir.load(type_of(constant), global);
-}
-
-/// The left shift of `x << n | x >> (32 - n)`, for a literal n. LLVM would find the rotation too,
-/// but only after tracing the known bits through both shifts, which is slow in a long hash.
-const Apply* find_rotation(const Variations& variations, const Apply& apply) {
-  if (apply.op != Op::Or)
-    return nullptr;
-  const auto* left = variations.definition<Apply>(apply.operands[0]);
-  const auto* right = variations.definition<Apply>(apply.operands[1]);
-  if (!left || !right)
-    return nullptr;
-  if (right->op == Op::ShiftLeft)
-    std::swap(left, right);
-  if (left->op != Op::ShiftLeft || right->op != Op::ShiftRightUnsigned ||
-      left->operands[0] != right->operands[0])
-    return nullptr;
-  const auto* up = variations.definition<Literal>(left->operands[1]);
-  const auto* down = variations.definition<Literal>(right->operands[1]);
-  return up && down && (up->bits + down->bits) % 32 == 0 ? left : nullptr;
 }
 
 /// As in `at + float2(1, 0)`. Adding zero changes only the sign of a zero, or flushes a denormal,
@@ -128,6 +110,8 @@ void Statements::emit(const Let& let) {
       });
 }
 
+/// LLVM would find the rotation too, but only after tracing the known bits through both shifts,
+/// which is slow in a long hash.
 Lanes Statements::rotate(const Apply& left_shift) const {
   gang_.count(Path::Rotation);
   const Bits bits = variations_.definition<Literal>(left_shift.operands[1])->bits % 32;
@@ -147,6 +131,10 @@ Operand Statements::apply(Value result, const Apply& apply) const {
     return values_[index(apply.operands[std::min(i, arity(apply.op) - 1)])];
   };
   const Variation& variation = variations_[result];
+  if (gang_.target.vectors == VectorSet::Avx512 && !variation.stride)
+    if (const std::optional<Apply> extremum = find_extremum(variations_, apply))
+      return {emit_extremum(gang_, extremum->op, lanes(extremum->operands[0]),
+                            lanes(extremum->operands[1]))};
   if (specialization_.refines_quotients && apply.op == Op::Quotient &&
       kernel_.kind(result) == Kind::Double && !variation.is_uniform())
     return {emit_refined_quotient(gang_, operand(0).lanes, operand(1).lanes, mask.get())};

@@ -143,8 +143,10 @@ private:
   unsigned choose_rows(const Target& target) const {
     if (!rows_share_loads_)
       return taps_ >= taps_of_a_filter ? count_within(affordable()) : 1;
-    // Two rows halve the loads, which pays even if their sums spill. More then do not.
-    const std::size_t in_registers = std::max<std::size_t>(target.registers() / (carried_ + 1), 2);
+    // Two rows halve the loads, which pays even if their sums spill. More pay only with AVX-512,
+    // whose arithmetic outruns the caches: four were measured to save up to a quarter.
+    const std::size_t in_registers =
+        std::max<std::size_t>(target.registers() / (carried_ + 1), target.lanes() > 8 ? 4 : 2);
     return count_within(std::min(affordable() / 2, in_registers));
   }
 
@@ -242,7 +244,8 @@ private:
     gathers_wide_elements_ |= load.results.size() > 1 && !is_uniform;
     if (!is_along_row(variations_, load)) {
       ++traits_.scattered_gathers;
-      if (load.coordinates.size() > 1 && variations_[load.coordinates[1]].is_strided())
+      if (load.coordinates.size() > 1 && (variations_[load.coordinates[1]].is_strided() ||
+                                          variations_[load.coordinates[0]].is_uniform()))
         traits_.read_across_rows.push_back(load.memory);
       return;
     }

@@ -65,6 +65,8 @@ std::unique_ptr<Engine> make_sim(const Settings& settings, std::uint64_t seed,
 bool is_available(jit::Path path, const jit::Target& target) {
   const bool has_avx =
       target.vectors == jit::VectorSet::Avx2 || target.vectors == jit::VectorSet::Avx512;
+  if (path == jit::Path::Extremum)
+    return target.vectors == jit::VectorSet::Avx512;
   if (path == jit::Path::RefinedQuotient || path == jit::Path::RefinementFailed)
     return target.has_fused_multiply_add();
   return has_avx || path != jit::Path::WindowLoad;

@@ -8,7 +8,7 @@
 #include "tests/support/catch.h"
 
 #include <cmath>
-#include <compare>
+#include <limits>
 #include <random>
 
 namespace brooksim {
@@ -112,25 +112,60 @@ TEST_CASE_METHOD(Divisions, "Quotients at the ends of the range are flushed or o
   check(0.1, 0.9);
 }
 
-TEST_CASE("Min and max with a literal treat zeros, denormals and NaNs as they do without") {
-  const std::vector<float> numbers{-HUGE_VALF, -2, -1e-40F, -0.0F, 0, 1e-40F, 1, 2, HUGE_VALF, NAN};
+const std::vector<float> awkward_floats{-HUGE_VALF,
+                                        -2,
+                                        -1e-40F,
+                                        -0.0F,
+                                        0,
+                                        1e-40F,
+                                        1,
+                                        2,
+                                        HUGE_VALF,
+                                        NAN,
+                                        std::numeric_limits<float>::signaling_NaN()};
+
+/// A NaN loses, a denormal is a zero, and -0 is below +0.
+core::Bits extremum(Op op, float a, float b) {
+  a = core::flushed(a);
+  b = core::flushed(b);
+  const bool is_less = a < b || (a == b && std::signbit(a));
+  return core::canonical(std::isnan(b) || (!std::isnan(a) && is_less == (op == Op::Min)) ? a : b);
+}
+
+TEST_CASE("Min and max may be one instruction") {
+  std::vector<float> a, b;
+  for (const float number : awkward_floats) {
+    a.insert(a.end(), awkward_floats.size(), number);
+    b.insert(b.end(), awkward_floats.begin(), awkward_floats.end());
+  }
+  const Op inner = GENERATE(Op::Min, Op::Max);
+  const Op outer = GENERATE(Op::Min, Op::Max);
+  jit::PathCounts counts;
+  const std::vector<float> found = run_formula<float>(
+      {.paths = &counts}, [&](Term x, Term y) { return apply(outer, apply(inner, x, y), -x); }, a,
+      b);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    CAPTURE(a[i], b[i]);
+    CHECK(core::to_bits(found[i]) ==
+          extremum(outer, core::from_bits<float>(extremum(inner, a[i], b[i])), -a[i]));
+  }
+  CHECK((counts[Path::Extremum] > 0) == (jit::find_target("").vectors == jit::VectorSet::Avx512));
+}
+
+TEST_CASE("Min and max with a literal may be one comparison") {
   const Op op = GENERATE(Op::Min, Op::Max);
   const bool is_first = GENERATE(false, true);
-  for (const float bound : numbers) {
+  for (const float bound : awkward_floats) {
     const std::vector<float> found = run_formula<float>(
         {},
         [&](Term x, Term /*y*/) {
           const Term literal = x.builder->define(x.kind(), core::Literal{core::to_bits(bound)});
           return is_first ? apply(op, literal, x) : apply(op, x, literal);
         },
-        numbers, numbers);
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      const float a = core::flushed(numbers[i]), b = core::flushed(bound);
-      const bool takes_a =
-          std::isnan(b) ||
-          (!std::isnan(a) && std::is_lt(std::strong_order(a, b)) == (op == Op::Min));
-      CAPTURE(numbers[i], bound);
-      CHECK(core::to_bits(found[i]) == core::canonical(takes_a ? a : b));
+        awkward_floats, awkward_floats);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      CAPTURE(awkward_floats[i], bound);
+      CHECK(core::to_bits(found[i]) == extremum(op, awkward_floats[i], bound));
     }
   }
 }
