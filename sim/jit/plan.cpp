@@ -185,8 +185,9 @@ private:
   }
 
   void tune_gangs(Order order, Specialization& specialization) const {
-    // A tile whose log overflows runs again, an instance at a time.
-    specialization.whole_gangs = !has_groups() && order != Order::Lanes && order != Order::Logged &&
+    // A loop would gain nothing, and a tile whose log overflows runs again an instance at a time.
+    specialization.whole_gangs = !traits().has_loops && !has_groups() && order != Order::Lanes &&
+                                 order != Order::Logged &&
                                  space_.domain.extent[0] % (specialization.vectors * lanes_) == 0;
     const Target& target = resources_.compiler.target;
     specialization.refines_quotients = resources_.options.always_refines

@@ -232,7 +232,7 @@ TEST_CASE("Gangs need no mask if they all fit the rows") {
   const auto [width, fits] = GENERATE(table<unsigned, bool>({{192, true}, {190, false}}));
   const auto taken = check_agreement(R"(kernel void k(float c<>, float a[][], out float b<>) {
       b = c;
-      while (b < 70.0f) b += a[indexof(b).y][b] + 1.0f; })",
+      if (b < 70.0f) b += a[indexof(b).y][b]; })",
                                      {{{width, 5}, {}}});
   CHECK(taken.contains(Path::WholeGangs) == fits);
 }
