@@ -1,9 +1,21 @@
 #include "sim/device/engine.h"
 
+#include <algorithm>
 #include <cstring>
+#include <set>
 #include <vector>
 
 namespace brooksim {
+
+bool updates_in_place(const core::Kernel& kernel, const Launch& launch) {
+  std::set<const Buffer*> inputs, outputs;
+  for (std::size_t memory = 0; memory < launch.buffers.size(); ++memory)
+    if (kernel.memories[memory].access == core::Access::Input)
+      inputs.insert(launch.buffers[memory]);
+    else if (kernel.memories[memory].access == core::Access::Output)
+      outputs.insert(launch.buffers[memory]);
+  return std::ranges::any_of(outputs, [&](const Buffer* it) { return inputs.contains(it); });
+}
 
 void Engine::upload_field(const std::byte* from, std::size_t stride, Buffer& to) {
   std::vector<std::byte> packed(to.size_in_bytes());

@@ -44,6 +44,9 @@ struct Launch {
   Location call_site; ///< For reports; nowhere if the host is not known.
 };
 
+/// Whether one buffer is bound to both an Input and an Output.
+bool updates_in_place(const core::Kernel& kernel, const Launch& launch);
+
 /// Output element p of a pass folds the block of its input that starts at p * factor.
 struct ReductionPass {
   Extent factor;

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <set>
 
 namespace brooksim {
 namespace {
@@ -32,14 +31,9 @@ Box box_from(const Box& domain, std::uint64_t first, std::uint64_t last) {
 
 /// Whether running an instance a second time changes nothing.
 bool can_repeat(const core::Kernel& kernel, const Launch& launch) {
-  std::set<const Buffer*> inputs, outputs;
-  for (std::size_t memory = 0; memory < launch.buffers.size(); ++memory) {
-    const core::Access access = kernel.memories[memory].access;
-    if (access == core::Access::Scatter)
-      return false;
-    (access == core::Access::Output ? outputs : inputs).insert(launch.buffers[memory]);
-  }
-  return std::ranges::none_of(outputs, [&](const Buffer* it) { return inputs.contains(it); });
+  return std::ranges::count(kernel.memories, core::Access::Scatter, &core::MemoryInfo::access) ==
+             0 &&
+         !updates_in_place(kernel, launch);
 }
 
 class TieredEngine : public ForwardingEngine {

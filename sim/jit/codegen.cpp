@@ -56,7 +56,7 @@ public:
     ir.add_attribute(value, "nounwind");
     ir.add_attribute(value, "denormal-fp-math", "preserve-sign,preserve-sign");
     ir.add_attribute(value, "prefer-vector-width", "512");
-    // Without one, LLVM may not align the stack, and then a spilt vector straddles cache lines.
+    // Without a frame pointer LLVM may not align the stack, so spilt vectors straddle cache lines.
     ir.add_attribute(value, "frame-pointer", "all");
   }
 

@@ -79,8 +79,9 @@ struct Gang {
   /// caches.
   void store_packed(Ref address, const std::vector<Lanes>& components,
                     bool streaming = false) const;
-  /// These two shuffle nothing, for a symmetric kernel (see core::symmetric_width()). What stands
-  /// for component c of a part is just the c-th vector of its scalars.
+  /// These two shuffle nothing, for a symmetric kernel (see core::symmetric_width()). The c-th
+  /// vector of a part's scalars stands in for component c. So a lane is no longer an instance, and
+  /// no mask applies to these values.
   std::vector<Lanes> load_unshuffled(Ref address, IrType scalar, unsigned width) const;
   void store_unshuffled(Ref address, const std::vector<Lanes>& components,
                         bool streaming = false) const;

@@ -99,14 +99,6 @@ bool IterationSpace::is_contained() const {
   return rows_are_joined_ || every_stream(holds_box);
 }
 
-bool IterationSpace::updates_in_place() const {
-  return !every_stream([&](Access access, const BufferView& output) {
-    return access != Access::Output || every_stream([&](Access other, const BufferView& input) {
-             return other != Access::Input || input.data != output.data;
-           });
-  });
-}
-
 bool IterationSpace::has_aligned_outputs() const {
   const auto is_aligned = [&](Access access, const BufferView& stream) {
     const bool is_one_row = rows_are_joined_ || stream.extent[1] * stream.extent[2] == 1;

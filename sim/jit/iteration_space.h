@@ -28,7 +28,6 @@ public:
   std::vector<Extent> extents() const;
   /// Whether every position lies inside every Input and Output.
   bool is_contained() const;
-  bool updates_in_place() const;
   /// Whether it has Outputs, and each of its rows starts a cache line in all of them.
   bool has_aligned_outputs() const;
   /// Of the Inputs and Outputs together.

@@ -227,7 +227,7 @@ private:
       const bool can_hold = !traits().loads_scatter && !traits().scatters_parts;
       return transposes_ && can_hold ? Order::Transposed : Order::Any;
     }
-    const bool can_log = !traits().loads_scatter && !space_.updates_in_place();
+    const bool can_log = !traits().loads_scatter && !updates_in_place(kernel(), launch_);
     if (has_groups())
       return can_log ? Order::Logged : Order::InTurn;
     if (traits().loads_scatter || !traits().scatters_once)
@@ -286,7 +286,7 @@ private:
 
   bool should_stream() const {
     return (space_.stream_bytes() >= bytes_worth_streaming || resources_.options.always_large) &&
-           space_.has_aligned_outputs() && !space_.updates_in_place();
+           space_.has_aligned_outputs() && !updates_in_place(kernel(), launch_);
   }
 
   /// In instances. At the end of a launch, threads wait for up to one tile, so tiles are finer

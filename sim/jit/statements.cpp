@@ -137,7 +137,7 @@ Operand Statements::apply(Value result, const Apply& apply) const {
                             lanes(extremum->operands[1]))};
   if (specialization_.refines_quotients && apply.op == Op::Quotient &&
       kernel_.kind(result) == Kind::Double && !variation.is_uniform())
-    return {emit_refined_quotient(gang_, operand(0).lanes, operand(1).lanes, mask.get())};
+    return {emit_refined_quotient(gang_, operand(0).lanes, operand(1).lanes, live_lanes())};
   Operand value{
       gang_.map([&](Ref a, Ref b, Ref c) { return emit_operation(gang_, apply.op, a, b, c); },
                 operand(0).lanes, operand(1).lanes, operand(2).lanes)};
@@ -153,6 +153,11 @@ Operand Statements::apply(Value result, const Apply& apply) const {
   else if (kernel_.kind(result) == Kind::Int)
     value.runs = emit_runs(gang_, apply.op, operand(0), operand(1));
   return value;
+}
+
+Lanes Statements::live_lanes() const {
+  const bool is_unshuffled = std::ranges::any_of(surroundings_.surfaces, &Surface::is_unshuffled);
+  return is_unshuffled ? gang_.first_lanes(ir_.int32(gang_.size())) : mask.get();
 }
 
 void Statements::emit(const Declare& declare) {

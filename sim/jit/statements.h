@@ -56,6 +56,8 @@ private:
 
   Operand apply(core::Value result, const core::Apply& apply) const;
   Lanes rotate(const core::Apply& left_shift) const;
+  /// Those whose values may matter. The mask does not tell which if elements stay packed.
+  Lanes live_lanes() const;
   Operand read(core::Variable variable) const;
   /// Whether uniform floats have progressions too. See Operand.
   bool counts_in_integers() const { return surroundings_.bailout || surroundings_.is_interior; }

@@ -24,8 +24,8 @@ struct Traits {
   std::vector<const core::Let*> position_tests;
   /// The arrays of which each lane gathers from a row of its own, as in a sum of rows.
   std::vector<core::Memory> read_across_rows;
-  /// A loop has gathers that run along a row. Vectors serve one that reads a table, or cells with
-  /// no pattern, better than unrolling would.
+  /// Its loops gather along rows, as a filter does. If they only read a table, or read cells with
+  /// no pattern, more vectors serve them better.
   bool wants_unrolling = false;
   std::size_t scattered_gathers = 0; ///< Those that are not along a row.
   bool can_unroll_gathers = false;   ///< There are some such, and not too many.

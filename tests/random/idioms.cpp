@@ -122,9 +122,14 @@ Idiom periodic(Dice& dice, Scope& scope) {
                                             "(n & 1) == 0 ? {0} : instance().x"})),
                     x, period));
   };
+  const std::string wrap_before_test = fmt::format(
+      "int k, r;\nfor (k = instance().x;; k++) {{\nr = k % {};\nif (k > instance().x) break;\n}}\n"
+      "i = r - instance().x;",
+      domain.extent[0]);
   const std::string first = neighbour("a");
-  Idiom idiom = summation(dice, scope, dice.pick({"i = 1;", "for (i = 0; i < 2; i++)"}),
-                          first.c_str(), neighbour("b").c_str());
+  Idiom idiom = summation(
+      dice, scope, dice.pick({"i = 1;", "for (i = 0; i < 2; i++)", wrap_before_test.c_str()}),
+      first.c_str(), neighbour("b").c_str());
   idiom.domain = domain;
   return idiom;
 }

@@ -58,7 +58,8 @@ void KnownUnion::add(const Known& value) {
 }
 
 LaunchValues::LaunchValues(const Kernel& kernel, const LaunchFacts& launch)
-    : kernel_(kernel), launch_(launch), values_(kernel.values.size()), bits_(kernel.values.size()),
+    : kernel_(kernel), launch_(launch), values_(kernel.values.size()),
+      as_defined_(kernel.values.size()), bits_(kernel.values.size()),
       definitions_(kernel.values.size()), variables_(kernel.variables.size()) {
   statements(kernel.body);
 }
@@ -91,7 +92,8 @@ void LaunchValues::define(const Let& let) {
   const Kind kind = kernel_.kind(let.result);
   definitions_[index(let.result)] = &let.definition;
   bits_[index(let.result)] = fold(let.definition);
-  values_[index(let.result)] = exact(kind, definition(kind, let.definition));
+  values_[index(let.result)] = as_defined_[index(let.result)] =
+      exact(kind, definition(kind, let.definition));
 }
 
 void LaunchValues::loop(const Block& body) {

@@ -63,6 +63,9 @@ public:
 
   /// For a loop's induction variable, that is what it may be once it has passed the loop's test.
   const Known& operator[](Value value) const { return values_[index(value)]; }
+  /// The same, but an induction variable may also be what fails the test, as it is in the
+  /// statements before that.
+  const Known& in_any_trip(Value value) const { return as_defined_[index(value)]; }
   /// The one number that the value is in every instance, if there is one.
   std::optional<std::int64_t> number(Value value) const;
   /// Those of a value that is made of literals and constants alone. It need not be whole.
@@ -105,7 +108,7 @@ private:
 
   const Kernel& kernel_;
   const LaunchFacts& launch_;
-  std::vector<Known> values_;
+  std::vector<Known> values_, as_defined_;
   std::vector<std::optional<Bits>> bits_;
   std::vector<const Let::Definition*> definitions_; ///< By value; null for a loaded one.
   std::vector<KnownUnion> variables_;

@@ -104,8 +104,11 @@ std::set<Path> check_agreement(const std::string& text, const std::vector<Trial>
   }
 
   jit::PathCounts counts;
-  const JitOptions counting{
-      .threads = 2, .disk_cache = false, .always_large = true, .paths = &counts};
+  const JitOptions counting{.threads = 2,
+                            .disk_cache = false,
+                            .always_large = true,
+                            .always_refines = true,
+                            .paths = &counts};
   check_bits(results_on(*make_jit_engine(counting), module, trials), expected);
   std::set<Path> taken;
   for (const Path path : jit::all_paths())
@@ -205,6 +208,17 @@ TEST_CASE("An index that wraps around is a plain sum between the edges") {
     if (width == 512)
       CHECK(taken.contains(Path::EdgeGang) == is_settled);
   }
+}
+
+TEST_CASE("A wrap before a loop's test also sees the counter that fails the test") {
+  const std::string wrap =
+      GENERATE("i & 511", "(int)fmod((float)i, 512.0f)", "(int)fmod(k, 512.0f)");
+  const auto taken = check_agreement(R"(kernel void k(float a[][], out float b<>) {
+      int x = instance().x, i = x, r;
+      float k = (float)x;
+      while (1) { r = )" + wrap + "; if (i >= x + 1) break; i++; k += 1.0f; } b = a[0][r]; }",
+                                     {{{512, 4}, {}}});
+  CHECK(taken.contains(Path::TestsSettled));
 }
 
 TEST_CASE("A loop that ranges far may prefetch") {
@@ -473,6 +487,16 @@ TEST_CASE("The elements of a symmetric kernel may stay packed") {
                   type, statements),
       {{{130, 6}, {3}}, {{128, 12}, {12}}, {{2, 5}, {7}}});
   CHECK(taken.contains(Path::UnshuffledLoad) == is_packed);
+}
+
+TEST_CASE("Quotients of packed elements are checked in every lane of a partial gang") {
+  const auto taken =
+      check_agreement(R"(kernel void k(float n, double2 a<>, double2 b[][], out double2 c<>) {
+      double2 divisor = b[indexof(c).xy];
+      c = a / (divisor * (double2)(divisor > (double)n)); })",
+                      {{{1, 200}, {1}}, {{5, 200}, {1}}});
+  CHECK(taken.contains(Path::UnshuffledLoad));
+  CHECK(taken.contains(Path::RefinementFailed) == jit::find_target("").has_fused_multiply_add());
 }
 
 TEST_CASE("Two shifts may be a rotation") {
