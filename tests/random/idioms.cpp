@@ -122,10 +122,10 @@ Idiom periodic(Dice& dice, Scope& scope) {
                                             "(n & 1) == 0 ? {0} : instance().x"})),
                     x, period));
   };
-  const std::string wrap_before_test = fmt::format(
-      "int k, r;\nfor (k = instance().x;; k++) {{\nr = k % {};\nif (k > instance().x) break;\n}}\n"
-      "i = r - instance().x;",
-      domain.extent[0]);
+  const std::string wrap_before_test =
+      fmt::format("{{\nint k, r;\nfor (k = instance().x;; k++) {{\nr = k % {};\n"
+                  "if (k > instance().x) break;\n}}\ni = r - instance().x;\n}}",
+                  domain.extent[0]);
   const std::string first = neighbour("a");
   Idiom idiom = summation(
       dice, scope, dice.pick({"i = 1;", "for (i = 0; i < 2; i++)", wrap_before_test.c_str()}),
