@@ -39,6 +39,9 @@ std::vector<ShownPass> shown_passes() {
        core::UnrollLoops{}},
       {Pass::UnrollAndJam, "a kernel with no groups, no scatter and no branch on y",
        core::UnrollAndJam{.rows = 2}},
+      {Pass::SeparatePhases,
+       "a kernel with groups, whose instances cannot race or part ways around a barrier",
+       core::SeparatePhases{}},
   };
 }
 

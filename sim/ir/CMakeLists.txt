@@ -7,6 +7,7 @@ brooksim_library(brooksim_ir
     analysis/interior.cpp
     analysis/launch_values.cpp
     analysis/neighbours.cpp
+    analysis/phases.cpp
     analysis/plateaus.cpp
     analysis/shape_constants.cpp
     analysis/strided_loops.cpp
@@ -22,6 +23,7 @@ brooksim_library(brooksim_ir
     passes/fold_blocks.cpp
     passes/fuse_passes.cpp
     passes/remove_unused.cpp
+    passes/separate_phases.cpp
     passes/simplify.cpp
     passes/split_variables.cpp
     passes/unroll_and_jam.cpp

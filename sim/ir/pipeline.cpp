@@ -6,6 +6,7 @@
 #include "sim/ir/passes/flatten_components.h"
 #include "sim/ir/passes/fold_blocks.h"
 #include "sim/ir/passes/fuse_passes.h"
+#include "sim/ir/passes/separate_phases.h"
 #include "sim/ir/passes/simplify.h"
 #include "sim/ir/passes/split_variables.h"
 #include "sim/ir/passes/unroll_and_jam.h"
@@ -54,6 +55,8 @@ Kernel run_passes_after(Pass author, Kernel kernel, const PassOptions& options) 
 
   PassRunner runner(options);
   runner.accept(author, std::move(kernel));
+  if (author == Pass::SeparatePhases)
+    return std::move(runner).result();
   runner.run_if(folds, Pass::FoldBlocks, fold_blocks);
   runner.run_if(fuses, Pass::FusePasses, fuse_passes, options.fused_factors);
   runner.run_if(options.optimize && has_copies, Pass::Simplify, simplify);
@@ -87,7 +90,8 @@ std::optional<Kernel> transform(const Kernel& kernel, const Transformation& tran
         return finish(Pass::FlattenComponents, flatten_components(kernel));
       },
       [&](UnrollLoops) { return finish(Pass::UnrollLoops, unroll_loops(kernel)); },
-      [&](UnrollAndJam it) { return finish(Pass::UnrollAndJam, unroll_and_jam(kernel, it.rows)); });
+      [&](UnrollAndJam it) { return finish(Pass::UnrollAndJam, unroll_and_jam(kernel, it.rows)); },
+      [&](SeparatePhases) { return finish(Pass::SeparatePhases, separate_phases(kernel)); });
 }
 
 std::string_view name(Pass pass) {
@@ -103,6 +107,7 @@ std::string_view name(Pass pass) {
   case Pass::FlattenComponents: return "flatten_components";
   case Pass::UnrollLoops: return "unroll_loops";
   case Pass::UnrollAndJam: return "unroll_and_jam";
+  case Pass::SeparatePhases: return "separate_phases";
   }
   return {};
 }

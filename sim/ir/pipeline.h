@@ -26,6 +26,7 @@ enum class Pass {
   FlattenComponents,
   UnrollLoops,
   UnrollAndJam,
+  SeparatePhases,
 };
 
 /// That of its function: "fold_blocks".
@@ -64,10 +65,15 @@ struct UnrollAndJam {
   unsigned rows;
   auto operator<=>(const UnrollAndJam&) const = default;
 };
-using Transformation = std::variant<AssumeValues, FlattenComponents, UnrollLoops, UnrollAndJam>;
+struct SeparatePhases {
+  auto operator<=>(const SeparatePhases&) const = default;
+};
+using Transformation =
+    std::variant<AssumeValues, FlattenComponents, UnrollLoops, UnrollAndJam, SeparatePhases>;
 
-/// Takes a result of run_passes() with split variables, transforms it, and runs the passes again.
-/// Gives nothing if the transformation does not apply to the kernel.
+/// Takes a result of run_passes() with split variables, transforms it, and runs the passes again,
+/// unless it is SeparatePhases, which must come last. Gives nothing if the transformation does not
+/// apply to the kernel.
 std::optional<Kernel> transform(const Kernel& kernel, const Transformation& transformation,
                                 const PassOptions& options);
 

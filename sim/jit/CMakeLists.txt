@@ -22,6 +22,7 @@ brooksim_library(brooksim_jit
     memory.cpp
     object_cache.cpp
     paths.cpp
+    phase_loops.cpp
     plan.cpp
     prepared_kernel.cpp
     progression.cpp

@@ -8,6 +8,7 @@
 #include "base/match.h"
 #include "sim/ir/analysis/symmetry.h"
 #include "sim/ir/walk.h"
+#include "sim/jit/phase_loops.h"
 #include "sim/jit/statements.h"
 #include "sim/jit/traits.h"
 
@@ -47,13 +48,22 @@ void spare_shuffles(std::vector<Surface>& surfaces, const Kernel& kernel,
 class ControlFlow {
 public:
   ControlFlow(const Gang& gang, const Kernel& kernel, const Variations& variations,
-              Statements& statements)
+              Statements& statements, PhaseLoops* phase_loops)
       : gang_(gang), ir_(gang.ir), variations_(variations), statements_(statements),
-        mask_(statements.mask), exits_(kernel.label_count) {}
+        mask_(statements.mask), phase_loops_(phase_loops), exits_(kernel.label_count) {}
 
   void block(const Block& block) {
-    for (const Stmt& stmt : block)
-      statement(stmt);
+    for (auto next = block.begin(); next != block.end();) {
+      const Phase phase = phase_loops_ ? phase_loops_->phase_starting_at(*next) : Phase{};
+      if (phase.empty())
+        statement(*next++);
+      else
+        phase_loops_->emit(phase, statements_, [&] {
+          for (const Stmt& stmt : phase)
+            statement(stmt);
+        });
+      next += std::ssize(phase);
+    }
   }
 
 private:
@@ -196,6 +206,7 @@ private:
   const Variations& variations_;
   Statements& statements_;
   const Slot& mask_;
+  PhaseLoops* const phase_loops_;
   std::vector<Exit> exits_;      ///< By label.
   IrBlock when_empty_ = nullptr; ///< The end of the innermost divergent arm or region.
   unsigned depth_ = 0;
@@ -205,11 +216,11 @@ private:
 } // namespace
 
 void emit_body(const Gang& gang, const Kernel& kernel, const Variations& variations,
-               const Specialization& specialization, Surroundings surroundings) {
+               const Specialization& specialization, Surroundings& surroundings) {
   if (specialization.contained)
     spare_shuffles(surroundings.surfaces, kernel, variations);
   Statements statements(gang, kernel, variations, specialization, surroundings);
-  ControlFlow(gang, kernel, variations, statements).block(kernel.body);
+  ControlFlow(gang, kernel, variations, statements, surroundings.phase_loops).block(kernel.body);
 }
 
 } // namespace brooksim::jit

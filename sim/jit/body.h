@@ -6,6 +6,8 @@
 
 namespace brooksim::jit {
 
+class PhaseLoops;
+
 /// What the code around the body provides.
 struct Surroundings {
   std::vector<Surface> surfaces; ///< By memory.
@@ -15,12 +17,13 @@ struct Surroundings {
   Ref count; ///< Of instances in the gang.
   std::optional<Sink> sink;
   Ir::Body barrier = [] {};
+  PhaseLoops* phase_loops = nullptr; ///< If set, the body is emitted for a whole group.
   IrBlock bailout =
       nullptr;              ///< Where a speculative gang goes if a check fails; null for any other.
   bool is_interior = false; ///< See Specialization::interior_loads.
 };
 
 void emit_body(const Gang& gang, const core::Kernel& kernel, const core::Variations& variations,
-               const Specialization& specialization, Surroundings surroundings);
+               const Specialization& specialization, Surroundings& surroundings);
 
 } // namespace brooksim::jit

@@ -22,7 +22,7 @@ enum class Scattering : std::uint8_t { Direct, ToSink };
 struct Specialization {
   unsigned vectors = 1;     ///< In a gang.
   bool contained = true;    ///< The domain lies inside every Input and Output.
-  bool along_rows = true;   ///< No gang passes from one row to the next. Only a wavefront might.
+  bool along_rows = true;   ///< No gang passes from one row to the next. Only one of a group might.
   bool whole_gangs = false; ///< The width of every tile is a multiple of the gang's size.
   bool streaming = false;   ///< Whole gangs are aligned in the Outputs, and go past the caches.
   /// Loads from contained Inputs, and a loop's unclamped ones, ask for what BufferView::lookahead
@@ -40,6 +40,9 @@ struct Specialization {
   /// A gather with no pattern is Gang::load_each(), where that is the fastest. It is much more
   /// code.
   bool unrolls_gathers = false;
+  /// The kernel has been through core::separate_phases(), and a gang need not be a wavefront. See
+  /// phase_loops.h.
+  bool has_phases = false;
   bool refines_quotients = false; ///< See quotients.h.
   Scattering scattering = Scattering::Direct;
   /// The kernel is so long that compiling it costs more than a few slower instructions would.
@@ -78,7 +81,7 @@ struct Tile {
   std::uint32_t gang_size;
   std::uint32_t first_group, groups;
   std::uint32_t zero; ///< A zero that LLVM cannot see through.
-  std::byte* frames;  ///< Room for the wavefronts that wait at a barrier, aligned to a cache line.
+  std::byte* frames;  ///< Room for the gangs that wait at a barrier, aligned to a cache line.
   void* sink;
   void (*send)(void* sink, const GangStore* store);
 };

@@ -1,6 +1,7 @@
-// Without groups, gangs sweep the rows of a tile. With them, each gang is a wavefront. If the
-// wavefronts of a group must wait for each other, each is a coroutine that suspends at a barrier,
-// and they are resumed in turn. LLVM works out which values a suspended one has to keep.
+// Without groups, gangs sweep the rows of a tile. With them, a kernel that has phases runs each as
+// a loop over a group's gangs. In any other, a gang is a wavefront. If the wavefronts of a group
+// must wait for each other, each is a coroutine that suspends at a barrier, and they are resumed in
+// turn. LLVM works out which values a suspended one has to keep.
 
 #include "sim/jit/codegen.h"
 
@@ -8,6 +9,7 @@
 #include "sim/ir/walk.h"
 #include "sim/jit/arithmetic.h"
 #include "sim/jit/body.h"
+#include "sim/jit/phase_loops.h"
 
 #include <utility>
 
@@ -92,11 +94,14 @@ public:
         wavefronts_(round_up(kernel.group_size, kernel.wavefront_size) / kernel.wavefront_size) {}
 
   Ref generate() {
-    Ref coroutine = wavefronts_ > 1 && has_barrier(kernel_) ? wavefront_coroutine() : nullptr;
+    const bool suspends = !specialization_.has_phases && wavefronts_ > 1 && has_barrier(kernel_);
+    Ref coroutine = suspends ? wavefront_coroutine() : nullptr;
     const Function entry = begin("kernel", ir_.i64, {ir_.pointer});
     Ref frames_size = ir_.int64(0);
     if (kernel_.group_size == 0)
       rows(entry);
+    else if (specialization_.has_phases)
+      frames_size = phases(entry);
     else if (coroutine)
       frames_size = interleaved_wavefronts(entry, coroutine);
     else
@@ -177,7 +182,7 @@ private:
   }
 
   /// Emits the body twice: for an interior gang whose speculation holds, and for any other.
-  void fast_or_general(const Gang& gang, const Surroundings& around, const IrBox& interior) const {
+  void fast_or_general(const Gang& gang, Surroundings& around, const IrBox& interior) const {
     IrBlock general = ir_.new_block(), done = ir_.new_block();
     const auto way_to_general = [&](Path path) {
       IrBlock way = ir_.new_block(), here = LLVMGetInsertBlock(ir_.builder());
@@ -215,16 +220,16 @@ private:
                     ir_.both(holds(0, first), holds(0, last)));
   }
 
-  void wavefront(const Function& function, Surroundings around, Ref group, Ref number) const {
+  /// Says in `around` where the gang lies that has this number in its group.
+  void locate(const Function& function, Surroundings& around, Ref group, Ref number) const {
     const Gang& gang = function.gang;
-    const std::uint32_t wavefront_size = kernel_.wavefront_size;
-    Ref group_size = ir_.int32(kernel_.group_size);
-    Ref in_group = ir_.multiply(number, ir_.int32(wavefront_size));
+    Ref gang_size = ir_.int32(gang.size()), group_size = ir_.int32(kernel_.group_size);
+    Ref in_group = ir_.multiply(number, gang_size);
     Ref first = ir_.add(ir_.multiply(group, group_size), in_group);
     around.position_in_group = counting_from(gang, in_group);
-    around.count = kernel_.group_size % wavefront_size == 0
-                       ? ir_.int32(wavefront_size)
-                       : at_most(ir_.int32(wavefront_size), ir_.subtract(group_size, in_group));
+    around.count = kernel_.group_size % gang.size() == 0
+                       ? gang_size
+                       : at_most(gang_size, ir_.subtract(group_size, in_group));
     if (around.sink)
       around.sink->first_instance = wide(first);
 
@@ -238,7 +243,11 @@ private:
     around.position = {specialization_.along_rows ? counting_from(gang, x[0]) : Operand{x},
                        Operand{divided(Op::RemainderUnsigned, row, extent[1])},
                        Operand{divided(Op::DivideUnsigned, row, extent[1])}};
-    emit_body(gang, kernel_, variations_, specialization_, around);
+  }
+
+  void wavefront(const Function& function, Surroundings around, Ref group, Ref number) const {
+    locate(function, around, group, number);
+    emit_body(function.gang, kernel_, variations_, specialization_, around);
   }
 
   /// Zeroes the Shared memories. A call of memset for each group was measured at a sixth of a scan.
@@ -267,6 +276,23 @@ private:
         body(ir_.add(first, offset));
       });
     });
+  }
+
+  /// Returns the size of the frames.
+  Ref phases(const Function& entry) const {
+    Ref shared = ir_.local_bytes(shared_size(kernel_));
+    Surroundings around = surroundings(entry, shared);
+    Ref frames = entry.field(ir_.pointer, offsetof(Tile, frames));
+    std::size_t frames_size = 0;
+    for_each_group(entry, shared, [&](Ref group) {
+      PhaseLoops loops(entry.gang, kernel_, frames,
+                       [&](Ref number) { locate(entry, around, group, number); });
+      locate(entry, around, group, ir_.int32(0));
+      around.phase_loops = &loops;
+      emit_body(entry.gang, kernel_, variations_, specialization_, around);
+      frames_size = loops.frames_size();
+    });
+    return ir_.int64(frames_size);
   }
 
   void for_each_wavefront(const std::function<void(Ref)>& body) const {

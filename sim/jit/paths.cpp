@@ -43,6 +43,7 @@ std::string_view name(Path path) {
   case Path::StoreByLanes: return "store a lane at a time";
   case Path::PartialGang: return "output of a partial gang";
   case Path::BranchlessArm: return "arm run without a branch";
+  case Path::PhaseLoop: return "phase run as a loop over a group";
   case Path::Suspension: return "wavefront suspended at a barrier";
   case Path::Rotation: return "rotation";
   case Path::Extremum: return "min or max by one instruction";

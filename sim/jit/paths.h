@@ -54,6 +54,7 @@ enum class Path {
   StoreByLanes,
   PartialGang,
   BranchlessArm,
+  PhaseLoop,
   Suspension,
   Rotation,
   Extremum,

@@ -72,6 +72,8 @@ public:
       switch_to(prepared_->variant(core::UnrollLoops{}), Path::Unrolled);
     if (is_tuned_ && is_contained)
       jam_rows();
+    if (has_groups() && order != Order::InTurn)
+      separate_phases();
 
     const PreparedKernel& at_edges = *prepared_;
     Box interior = is_tuned_ ? settle_tests() : space_.domain;
@@ -213,6 +215,14 @@ private:
     switch_to(jammed, Path::Jammed);
   }
 
+  /// Phases change the order of a group's scatters, which Order::InTurn would show.
+  void separate_phases() {
+    if (PreparedKernel* separated = prepared_->variant(core::SeparatePhases{})) {
+      prepared_ = separated;
+      has_phases_ = true;
+    }
+  }
+
   Order choose_order() {
     if (!traits().scatters)
       return Order::Any;
@@ -244,7 +254,10 @@ private:
     if (has_groups()) {
       const std::uint32_t size = kernel().group_size;
       const std::uint32_t wavefront = kernel().wavefront_size;
+      result.has_phases = has_phases_;
       result.vectors = wavefront / lanes_;
+      if (has_phases_)
+        result.vectors = std::min(result.vectors, choose_vectors());
       result.along_rows = space_.instances <= width || width % size == 0 ||
                           (width % wavefront == 0 && size % wavefront == 0);
     } else {
@@ -331,7 +344,7 @@ private:
 
   const unsigned lanes_;
   std::vector<Extent> extents_; ///< What facts_for() points into.
-  bool is_flattened_ = false, is_tuned_ = false, is_jammed_ = false;
+  bool is_flattened_ = false, is_tuned_ = false, is_jammed_ = false, has_phases_ = false;
   bool transposes_ = false; ///< See core::ScatterProof.
 };
 

@@ -87,7 +87,15 @@ Statements::Statements(const Gang& gang, const Kernel& kernel, const Variations&
       variations_(variations), specialization_(specialization), surroundings_(surroundings),
       staging_(gang), neighbours_(find_neighbours(kernel, variations)),
       values_(kernel.values.size()), variables_(kernel.variables.size()) {
-  mask.set(gang.first_lanes(surroundings.count));
+  reset_mask();
+}
+
+Refs Statements::locals_of(Variable variable) const {
+  const Locals& locals = *variables_[index(variable)];
+  Refs all = locals.lanes.locals();
+  if (locals.first)
+    all.insert(all.end(), {locals.first, locals.holds});
+  return all;
 }
 
 void Statements::emit(const Let& let) {

@@ -19,6 +19,8 @@ public:
   void blend(const Lanes& mask, const Lanes& value) const;
   void clear() const;
 
+  const Refs& locals() const { return locals_; }
+
 private:
   const Gang* gang_;
   IrType scalar_;
@@ -44,6 +46,10 @@ public:
   void emit(const core::BoundsCheck& /*check*/) const {}
 
   const Lanes& lanes(core::Value value) const { return values_[index(value)].lanes; }
+  /// All that holds a variable which has been declared.
+  Refs locals_of(core::Variable variable) const;
+  /// To all the instances of the gang.
+  void reset_mask() const { mask.set(gang_.first_lanes(surroundings_.count)); }
 
   const Slot mask;    ///< The lanes that are running.
   unsigned loops = 0; ///< Around the statement.

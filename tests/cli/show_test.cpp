@@ -18,6 +18,9 @@ struct ShowProject : Project {
       kernel void scale(float2 a<>, out float2 r<>) { r = a / FACTOR; }
       reduce void sum(float a<>, reduce float r<>) { r += a; }
       kernel void taps(float a[], out float r<>) { int i; for (i = 0; i < 3; i++) r += a[i]; }
+      Attribute[GroupSize(64, 1, 1)] kernel void swap(float4 a<>, out float4 r[]) {
+        shared float4 s[64]; int i = instanceInGroup().x; s[i] = a; syncGroup(); r[i] = s[i ^ 1] + a;
+      }
       kernel float helper(float x) { return x; }
       kernel void broken(out float r<>) { r = missing; }
     )");
@@ -57,6 +60,8 @@ TEST_CASE_METHOD(ShowProject, "show prints the tree after each pass") {
   CHECK_THAT(after("scale", "flatten_components"), Contains("input float @a"));
   CHECK_THAT(after("scale", "unroll_and_jam"), Contains("store @r.3"));
   CHECK_THAT(after("taps", "unroll_loops"), Contains("region #") && !Contains("loop #"));
+  CHECK_THAT(after("swap", "split_variables"), !Contains("declare"));
+  CHECK_THAT(after("swap", "separate_phases"), Contains("declare float"));
   CHECK_THAT(after("sum", "lower"), Contains("reduce sum {"));
   CHECK_THAT(after("sum", "fold_blocks"), Contains("gather float @a"));
   CHECK_THAT(after("sum", "fuse_passes"), Contains("input float4 @a"));

@@ -46,6 +46,8 @@ Phrase Statements::statement(Place place) {
   const bool may_nest = --budget_ > 0 && place.depth < 3;
   if (rules_.shared && (place.converged || rules_.may_race) && dice_.percent(20))
     return shared_store();
+  if (rules_.shared && place.converged && may_nest && dice_.percent(35))
+    return exchange(place);
   if (rules_.scatter && dice_.percent(15))
     return store(*rules_.scatter, rules_.reads_scatter);
   if (!rules_.vouts.empty() && dice_.percent(30))
@@ -173,6 +175,19 @@ Phrase Statements::loop(Place place) {
       return with_counter(fmt::format("for (; {}; {}) {{\n@}}", test, step), {bound, body});
     return line(fmt::format("for ({}; {}; {}) {{\n@}}", declare, test, step), {bound, body});
   }
+}
+
+/// Instances hand each other values, now and then under a branch that they all take together.
+Phrase Statements::exchange(Place place) {
+  if (dice_.percent(25))
+    return line("if @ {\n@} else {\n@}",
+                {expressions_.uniform().condition(1), block(place), block(place)});
+  const Array& array = rules_.shared->array;
+  const Name target = expressions_.target();
+  Phrase element{fmt::format("(({})@)", to_string(array.type)), {expressions_.subscript(array, 1)}};
+  Phrase load = line(target.text + " += @;",
+                     {expressions_.convert(std::move(element), array.type, target.type)});
+  return sequence({shared_store(), std::move(load)}, statement_sort);
 }
 
 /// Steps through an array, mostly inside it, as the loops do that engines work hardest on.

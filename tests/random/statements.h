@@ -45,6 +45,7 @@ private:
   Phrase assignment();
   Phrase branch(Place place);
   Phrase loop(Place place);
+  Phrase exchange(Place place);
   Phrase strided_load(const Name& counter);
   Phrase jump(Place place);
   std::optional<Phrase> call();

@@ -93,7 +93,8 @@ TEST_CASE_METHOD(Divisions, "A quotient that is all but a tie is left to the div
     for (int step = 0; step < 5; ++step) // Each doubles the bits that are right.
       inverse *= 2 - divisor * inverse;
     const std::uint64_t tie = std::max(inverse % modulus, -inverse % modulus);
-    add(static_cast<double>((Wide{tie} * divisor + 1) / modulus), static_cast<double>(divisor));
+    const Wide dividend = (Wide{tie} * divisor + 1) / modulus;
+    add(static_cast<double>(dividend), static_cast<double>(divisor));
   }
   check(0, 0);
 }

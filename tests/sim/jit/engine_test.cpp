@@ -583,24 +583,62 @@ TEST_CASE("A transpose that fills cache lines may store past the caches") {
   CHECK(taken.contains(Path::StreamedRuns) == streams);
 }
 
-TEST_CASE("Wavefronts meet at barriers") {
-  const std::string size = GENERATE("64", "160", "256");
-  const auto taken = check_agreement("Attribute[GroupSize(" + size + R"(, 1, 1)]
-    kernel void k(float4 a<>, out float4 b[][]) {
+/// The statements work on `total`, and may use the shared array `s` and the constant `n`.
+std::set<Path> check_group(const std::string& size, const std::string& statements) {
+  return check_agreement("Attribute[GroupSize(" + size + R"(, 1, 1)]
+    kernel void k(float n, float4 a<>, out float4 b[][]) {
       shared float4 s[256];
       int own = instanceInGroup().x;
-      float4 total = a;
-      for (int distance = 1; distance < 200; distance *= 3) {
+      float4 total = a;)" + statements +
+                             "b[instance().y][instance().x] = total + s[255 - own]; }",
+                         {{{256, 5}, {3}}, {{64, 12}, {2}}, {{75, 9}, {0}}, {{75, 9}, {4}}});
+}
+
+TEST_CASE("A group runs in phases unless its instances may race") {
+  const std::string size = GENERATE("64", "150", "256");
+  const bool races = GENERATE(false, true);
+  const auto taken = check_group(size, fmt::format(R"(
+      for (int distance = 1; distance < 200; distance *= 3) {{
         s[own] = total;
-        syncGroup();
+        {}
         if (own >= distance)
           total += s[own - distance];
         syncGroup();
-      }
-      b[instance().y][instance().x] = total + s[255 - own];
-    })",
-                                     {{{256, 5}, {}}, {{75, 9}, {}}});
-  CHECK(taken.contains(Path::Suspension) == (size != "64"));
+      }})",
+                                                   races ? "" : "syncGroup();"));
+  CHECK(taken.contains(Path::PhaseLoop) == !races);
+  CHECK(taken.contains(Path::Suspension) == (races && size != "64"));
+}
+
+TEST_CASE("Values of every sort outlast a phase") {
+  const std::string exchange = "s[own] = total; syncGroup(); total += s[own ^ 17]; syncGroup();";
+  const std::string statements = GENERATE(
+      "int low = a.x < a.y; if (low) total = -total; {0} if (low) total.x = n;",
+      "double d = (double)a.x / 3.0; {0} total.y = (float)(d * d - (double)a.x);",
+      "float at = indexof(a).x + n; {0} total += s[at];",
+      "int row = instance().y * 3; {0} total += s[row];",
+      "uint bits = (uint)a.z, high = bits << 5; {0} total.x = (float)(high | bits >> 27);",
+      "int at = own; for (float i = 0.0f; i < n; i++) {{ {0} total += s[at]; syncGroup(); at += 2; "
+      "}}",
+      "float4 t; for (int i = 0; i < n; i++) {{ t = total; {0} total = t.yzwx - total; }}",
+      "for (int i = 0; i < n; i++) for (int j = i; j < 3; j++) {{ {0} if (j == 1) break; }}",
+      "s[2 * own] = total; syncGroup(); total += s[own]; syncGroup(); s[2 * own] = a; syncGroup();",
+      "if (n > 2.0f) {{ {0} }} else total = a.wzyx;", "{0} if (n == 3.0f) return; {0}");
+  CAPTURE(statements);
+  const auto taken = check_group("192", fmt::format(fmt::runtime(statements), exchange));
+  CHECK(taken.contains(Path::PhaseLoop));
+  CHECK_FALSE(taken.contains(Path::Suspension));
+}
+
+TEST_CASE("Wavefronts that part ways still meet at barriers") {
+  const auto taken = check_group("256", R"(
+      for (int i = 0; i < own / 64 + 1; i++) {
+        s[own] = total;
+        syncGroup();
+        total += s[own ^ 64];
+        syncGroup();
+      })");
+  CHECK(taken.contains(Path::Suspension));
 }
 
 TEST_CASE("Fused passes of a reduction keep the hardware's order") {

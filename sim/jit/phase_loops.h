@@ -1,0 +1,50 @@
+// Loop fission: runs each phase of a kernel (see core::find_phases()) as a loop over the gangs of a
+// group. No gang is ever suspended, and one may be as narrow as suits the registers.
+//
+// A variable that outlives a phase is loaded at the top of the loop and stored at its end. Its copy
+// for each gang is kept in Tile::frames.
+#pragma once
+
+#include "sim/ir/analysis/phases.h"
+#include "sim/jit/statements.h"
+
+#include <unordered_map>
+
+namespace brooksim::jit {
+
+class PhaseLoops {
+public:
+  /// Tells the Surroundings which gang of the group runs, by its number.
+  using Locate = std::function<void(Ref)>;
+
+  /// `kernel` is a result of core::separate_phases().
+  PhaseLoops(const Gang& gang, const core::Kernel& kernel, Ref frames, Locate locate);
+
+  /// Empty if none does.
+  core::Phase phase_starting_at(const core::Stmt& stmt) const;
+  /// `body` emits the phase for one gang. Afterwards its uniform values are those of the last.
+  void emit(core::Phase phase, Statements& statements, const Ir::Body& body);
+
+  /// What `frames` must hold for the phases that have been emitted.
+  std::size_t frames_size() const { return frames_size_; }
+
+private:
+  struct Loop {
+    core::Phase phase;
+    std::vector<core::Variable> loaded, stored;
+    bool stores_to_memory = false;
+  };
+
+  /// Of the copy that a gang has of a local.
+  Ref address_of(Ref local, Ref gang_number);
+
+  const Gang& gang_;
+  const Ref frames_;
+  const Locate locate_;
+  const std::uint32_t gangs_;                         ///< In a group.
+  std::unordered_map<const core::Stmt*, Loop> loops_; ///< By their first statements.
+  std::unordered_map<Ref, std::size_t> offsets_;      ///< In `frames_`, by local.
+  std::size_t frames_size_ = 0;
+};
+
+} // namespace brooksim::jit
