@@ -128,8 +128,13 @@ void measure_compile_time(const Settings& settings) {
   const auto grow = [](const std::string& what, unsigned size,
                        const std::function<double(unsigned)>& seconds) {
     double few = HUGE_VAL, many = HUGE_VAL;
-    for (int turn = 0; turn < 3; ++turn) { // The speed of a shared machine drifts.
-      few = std::min(few, seconds(size));
+    // The speed of a shared machine drifts, and a short run is likelier to fit in a fast spell. So
+    // each turn gives both sizes about the same time.
+    for (int turn = 0; turn < 3; ++turn) {
+      double ten_times = 0;
+      for (int run = 0; run < 10; ++run)
+        ten_times += seconds(size);
+      few = std::min(few, ten_times / 10);
       many = std::min(many, seconds(10 * size));
     }
     fmt::print("| {} | {:.2f} | {:.2f} | {:.1f} |\n", what, few, many, many / few);

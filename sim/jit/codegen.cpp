@@ -287,7 +287,7 @@ private:
     for_each_group(entry, shared, [&](Ref group) {
       PhaseLoops loops(entry.gang, kernel_, frames,
                        [&](Ref number) { locate(entry, around, group, number); });
-      locate(entry, around, group, ir_.int32(0));
+      around.count = ir_.int32(entry.gang.size()); // Collective statements run in all lanes.
       around.phase_loops = &loops;
       emit_body(entry.gang, kernel_, variations_, specialization_, around);
       frames_size = loops.frames_size();

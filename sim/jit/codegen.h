@@ -10,7 +10,7 @@
 namespace brooksim::jit {
 
 /// Returns the function that is the Entry. `kernel` has been through
-/// split_variables(). If it has groups, the gang must be a wavefront.
+/// split_variables(). If it has groups but no phases, the gang must be a wavefront.
 Ref generate(Ir& ir, const core::Kernel& kernel, const Specialization& specialization,
              const Target& target, PathCounts* paths);
 

@@ -13,7 +13,7 @@ using namespace core;
 
 struct Mentions {
   std::set<Variable> declared, used, written;
-  bool stores = false;
+  bool stores_to_memory = false;
 };
 
 Mentions mentions_in(const Kernel& kernel, Phase phase) {
@@ -29,7 +29,7 @@ Mentions mentions_in(const Kernel& kernel, Phase phase) {
       if (kernel.stays_in_memory(declare->variable)) // Any other is written before it is read.
         found.written.insert(declare->variable);
     }
-    found.stores |= std::holds_alternative<Store>(stmt.node);
+    found.stores_to_memory |= std::holds_alternative<Store>(stmt.node);
   });
   return found;
 }
@@ -42,14 +42,14 @@ PhaseLoops::PhaseLoops(const Gang& gang, const Kernel& kernel, Ref frames, Locat
   const std::vector<Phase> phases = find_phases(kernel);
   std::vector<bool> outlives(kernel.variables.size());
   for (const Phase phase : phases) {
-    const auto [declared, used, written, stores] = mentions_in(kernel, phase);
-    Loop& loop = loops_[phase.data()] = {phase, {}, {written.begin(), written.end()}, stores};
-    std::ranges::set_difference(used, declared, std::back_inserter(loop.loaded));
-    for (const Variable variable : loop.loaded)
+    const auto [declared, used, written, has_store] = mentions_in(kernel, phase);
+    Loop& loop = loops_[phase.data()] = {phase, {}, {written.begin(), written.end()}, has_store};
+    std::ranges::set_difference(used, declared, std::back_inserter(loop.restored));
+    for (const Variable variable : loop.restored)
       outlives[index(variable)] = true;
   }
   for (auto& [first, loop] : loops_)
-    std::erase_if(loop.stored, [&](Variable variable) { return !outlives[index(variable)]; });
+    std::erase_if(loop.saved, [&](Variable variable) { return !outlives[index(variable)]; });
 }
 
 Phase PhaseLoops::phase_starting_at(const Stmt& stmt) const {
@@ -61,16 +61,16 @@ void PhaseLoops::emit(Phase phase, Statements& statements, const Ir::Body& body)
   const Ir& ir = gang_.ir;
   const Loop& loop = loops_.at(phase.data());
   // A phase with no effect only works out a collective branch, and any one gang can do that.
-  const bool has_effect = loop.stores_to_memory || !loop.stored.empty();
+  const bool has_effect = loop.stores_to_memory || !loop.saved.empty();
   ir.count(ir.int32(has_effect ? gangs_ : 1), ir.int32(1), [&](Ref number) {
     gang_.count(Path::PhaseLoop);
     locate_(number);
     statements.reset_mask();
-    for (const Variable variable : loop.loaded)
+    for (const Variable variable : loop.restored)
       for (Ref local : statements.locals_of(variable))
         ir.store(ir.load(LLVMGetAllocatedType(local), address_of(local, number)), local);
     body();
-    for (const Variable variable : loop.stored)
+    for (const Variable variable : loop.saved)
       for (Ref local : statements.locals_of(variable))
         ir.store(ir.get(local), address_of(local, number));
   });

@@ -1,8 +1,8 @@
 // Loop fission: runs each phase of a kernel (see core::find_phases()) as a loop over the gangs of a
 // group. No gang is ever suspended, and one may be as narrow as suits the registers.
 //
-// A variable that outlives a phase is loaded at the top of the loop and stored at its end. Its copy
-// for each gang is kept in Tile::frames.
+// A variable that outlives a phase is restored at the top of the loop and saved at its end. Its
+// copy for each gang is kept in Tile::frames.
 #pragma once
 
 #include "sim/ir/analysis/phases.h"
@@ -20,7 +20,7 @@ public:
   /// `kernel` is a result of core::separate_phases().
   PhaseLoops(const Gang& gang, const core::Kernel& kernel, Ref frames, Locate locate);
 
-  /// Empty if none does.
+  /// Empty if no phase starts there.
   core::Phase phase_starting_at(const core::Stmt& stmt) const;
   /// `body` emits the phase for one gang. Afterwards its uniform values are those of the last.
   void emit(core::Phase phase, Statements& statements, const Ir::Body& body);
@@ -31,7 +31,7 @@ public:
 private:
   struct Loop {
     core::Phase phase;
-    std::vector<core::Variable> loaded, stored;
+    std::vector<core::Variable> restored, saved;
     bool stores_to_memory = false;
   };
 

@@ -72,11 +72,12 @@ public:
       switch_to(prepared_->variant(core::UnrollLoops{}), Path::Unrolled);
     if (is_tuned_ && is_contained)
       jam_rows();
-    if (has_groups() && order != Order::InTurn)
-      separate_phases();
 
     const PreparedKernel& at_edges = *prepared_;
     Box interior = is_tuned_ ? settle_tests() : space_.domain;
+    // No variant may follow this one. Phases reorder a group's scatters, which InTurn would show.
+    if (has_groups() && order != Order::InTurn)
+      separate_phases();
     Specialization specialization = specialize(order, is_contained);
     if (is_tuned_)
       interior = tune_gathers(interior, specialization);
@@ -215,7 +216,6 @@ private:
     switch_to(jammed, Path::Jammed);
   }
 
-  /// Phases change the order of a group's scatters, which Order::InTurn would show.
   void separate_phases() {
     if (PreparedKernel* separated = prepared_->variant(core::SeparatePhases{})) {
       prepared_ = separated;

@@ -1,5 +1,6 @@
-// There is no race if each instance stores only to slots of its own, as it had to on the card, and
-// a barrier lies on every way between a load and a store. All Shared memories count as one.
+// There is no race if no two instances store to the same element, and a barrier lies on every way
+// between a load and a store. The card insisted on the first: each instance owned a run of
+// elements, its *slots*. All Shared memories count as one.
 
 #include "sim/ir/analysis/phases.h"
 
@@ -44,7 +45,8 @@ bool waits(const Stmt& stmt) {
 }
 
 /// The n of an index that is n * PositionInGroup + k, with a literal k from 0 to n - 1.
-std::optional<int> slots_of(const Kernel& kernel, const Variations& variations, Value element) {
+std::optional<int> slots_per_instance(const Kernel& kernel, const Variations& variations,
+                                      Value element) {
   const auto without_literal = [&](Value value, Op op) {
     if (const auto* apply = variations.definition<Apply>(value); apply && apply->op == op)
       for (unsigned side = 0; side < 2; ++side)
@@ -62,11 +64,13 @@ bool stores_only_own_slots(const Kernel& kernel, const Variations& variations) {
   std::set<std::optional<int>> layouts;
   for_each_statement(kernel.body, [&](const Stmt& stmt) {
     if (const auto* store = std::get_if<Store>(&stmt.node); is_shared(kernel, store))
-      layouts.insert(slots_of(kernel, variations, store->coordinates[0]));
+      layouts.insert(slots_per_instance(kernel, variations, store->coordinates[0]));
   });
   return layouts.size() <= 1 && !layouts.contains(std::nullopt);
 }
 
+/// Whether it holds a barrier, or leaves a region around it. A barrier by itself can stay in a
+/// phase.
 bool is_collective(const Stmt& stmt) {
   std::set<Label> inner_regions;
   bool found = false;
@@ -109,6 +113,7 @@ private:
   Accesses statements(const Block& block, Accesses pending) {
     auto first = block.begin(), last_barrier = block.begin();
     Accesses in_phase;
+    // The statement at the border, if there is one, belongs to neither phase.
     const auto cut_at = [&](Block::const_iterator border) {
       if (first != border)
         found_.phases.emplace_back(first, border);
@@ -127,7 +132,7 @@ private:
         pending = pending | next;
         found_.has_conflict |= next.conflict_with(pending);
         if (!found_.has_conflict && next.conflict_with(in_phase))
-          cut_at(last_barrier);
+          cut_at(last_barrier); // No access follows it, or that would have conflicted already.
         in_phase = in_phase | next;
       }
     }

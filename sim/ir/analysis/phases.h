@@ -18,17 +18,19 @@
 
 namespace brooksim::core {
 
-/// Statements that follow one another in a block; never none. The barriers in it separate no store
+/// Statements that follow one another in a block; never empty. The barriers in it separate no store
 /// to Shared memory from a load, and so have no effect.
 using Phase = std::span<const Stmt>;
 
 /// Whether the instances of a group can neither part ways around a barrier nor race on Shared
 /// memory. Then they may run each phase in any order, and any number of them in lockstep. `kernel`
 /// has been through split_variables().
+///
+/// A `return` that only some instances take counts as parting ways, even after the last barrier.
 bool allows_fission(const Kernel& kernel);
 
-/// Those of a kernel that allows fission, in the order of the text. They depend only on its control
-/// flow, its barriers and where it loads and stores Shared memory.
+/// The phases of a kernel that allows fission, in the order of the text. They depend only on its
+/// control flow, its barriers and where it loads and stores Shared memory.
 std::vector<Phase> find_phases(const Kernel& kernel);
 
 } // namespace brooksim::core

@@ -13,9 +13,9 @@ namespace {
 class Separator {
 public:
   explicit Separator(Kernel& kernel)
-      : kernel_(kernel), builder_(kernel), variations_(find_variations(kernel, false)),
-        phases_(find_phases(kernel)), homes_(kernel.values.size()),
-        carriers_(kernel.values.size()) {}
+      : kernel_(kernel), builder_(kernel),
+        variations_(find_variations(kernel, /*along_rows=*/false)), phases_(find_phases(kernel)),
+        homes_(kernel.values.size()), carriers_(kernel.values.size()) {}
 
   void separate() && {
     for (const Phase phase : phases_)
@@ -47,8 +47,8 @@ private:
     });
   }
 
-  /// A split variable still holds what was read from it: only the last statements of a loop's body
-  /// write one after its Read.
+  /// Defines a value anew, in a later phase than its own. A split variable may be read again: only
+  /// the last statements of a loop's body write one after its Read.
   Value imported(Value value) {
     const Kind kind = kernel_.kind(value);
     const auto* read = variations_.definition<Read>(value);
@@ -96,7 +96,7 @@ private:
 
   Kernel& kernel_;
   Builder builder_;
-  const Variations variations_;
+  const Variations variations_; ///< Uniform values are the same in the whole group.
   const std::vector<Phase> phases_;
   std::vector<Block> rewritten_;                  ///< By phase.
   std::vector<std::size_t> homes_;                ///< By value: the phase that defines it.
