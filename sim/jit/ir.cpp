@@ -18,6 +18,22 @@ Ref shuffle(const Ir& ir, Ref a, Ref b, const std::vector<int>& picks) {
   return LLVMBuildShuffleVector(ir.builder(), a, b, LLVMConstVector(mask.data(), mask.size()), "");
 }
 
+/// Gives the phi its value on the way from the present block.
+void add_incoming(const Ir& ir, Ref phi, Ref value) {
+  IrBlock here = LLVMGetInsertBlock(ir.builder());
+  LLVMAddIncoming(phi, &value, &here, 1);
+}
+
+/// Goes on at the top of a loop, and returns a phi that starts as `first`. A local would serve, but
+/// for each one LLVM searches all the blocks after it.
+Ref enter_loop(const Ir& ir, IrBlock top, Ref first) {
+  IrBlock before = LLVMGetInsertBlock(ir.builder());
+  ir.continue_in(top);
+  Ref phi = LLVMBuildPhi(ir.builder(), type_of(first), "");
+  LLVMAddIncoming(phi, &first, &before, 1);
+  return phi;
+}
+
 } // namespace
 
 std::string take_message(char* message) { return Owned<char*, LLVMDisposeMessage>(message).get(); }
@@ -254,27 +270,21 @@ void Ir::when(Ref condition, Odds odds, const Body& if_true, const Body& if_fals
 }
 
 void Ir::count(Ref end, Ref step, const std::function<void(Ref)>& body) const {
-  Ref counter = local(i32);
-  store(int32(0), counter);
   IrBlock top = new_block();
-  continue_in(top);
-  Ref current = get(counter);
+  Ref current = enter_loop(*this, top, int32(0));
   body(current);
   Ref next = add(current, step);
-  store(next, counter);
+  add_incoming(*this, current, next);
   proceed_if(compare(LLVMIntUGE, next, end), top);
 }
 
 void Ir::for_each_bit(Ref bits, const std::function<void(Ref)>& body) const {
-  Ref remaining = local(i64);
-  store(bits, remaining);
   IrBlock top = new_block();
   IrBlock done = new_block();
-  continue_in(top);
-  Ref current = get(remaining);
-  proceed_if(compare(LLVMIntNE, current, int64(0)), done);
-  body(intrinsic("llvm.cttz", {current, truth(true)}));
-  store(both(current, subtract(current, int64(1))), remaining);
+  Ref remaining = enter_loop(*this, top, bits);
+  proceed_if(compare(LLVMIntNE, remaining, int64(0)), done);
+  body(intrinsic("llvm.cttz", {remaining, truth(true)}));
+  add_incoming(*this, remaining, both(remaining, subtract(remaining, int64(1))));
   jump(top);
   enter(done);
 }

@@ -66,24 +66,32 @@ void PhaseLoops::emit(Phase phase, Statements& statements, const Ir::Body& body)
     gang_.count(Path::PhaseLoop);
     locate_(number);
     statements.reset_mask();
-    for (const Variable variable : loop.restored)
-      for (Ref local : statements.locals_of(variable))
-        ir.store(ir.load(LLVMGetAllocatedType(local), address_of(local, number)), local);
+    for (const Variable variable : loop.restored) {
+      statements.emit(Declare{variable}); // Locals that span phases would be slow to compile.
+      for (const auto [local, copy] : copies_of(variable, statements, number))
+        ir.store(ir.load(LLVMGetAllocatedType(local), copy), local);
+    }
     body();
     for (const Variable variable : loop.saved)
-      for (Ref local : statements.locals_of(variable))
-        ir.store(ir.get(local), address_of(local, number));
+      for (const auto [local, copy] : copies_of(variable, statements, number))
+        ir.store(ir.get(local), copy);
   });
 }
 
-Ref PhaseLoops::address_of(Ref local, Ref gang_number) {
+std::vector<PhaseLoops::Copy> PhaseLoops::copies_of(Variable variable, const Statements& statements,
+                                                    Ref gang_number) {
   const Ir& ir = gang_.ir;
-  const std::size_t size =
-      LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module()), LLVMGetAllocatedType(local));
-  const auto [offset, is_new] = offsets_.try_emplace(local, frames_size_);
-  if (is_new)
-    frames_size_ += round_up(gangs_ * size, cache_line);
-  return ir.advance(ir.advance(frames_, offset->second), gang_number, size);
+  std::vector<Copy> copies;
+  std::size_t offset = offsets_.try_emplace(variable, frames_size_).first->second;
+  for (Ref local : statements.locals_of(variable)) {
+    const std::size_t size =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module()), LLVMGetAllocatedType(local));
+    // With the offset added first, LLVM would work out each such sum once, and keep them all.
+    copies.push_back({local, ir.advance(ir.advance(frames_, gang_number, size), offset)});
+    offset += round_up(gangs_ * size, cache_line);
+  }
+  frames_size_ = std::max(frames_size_, offset);
+  return copies;
 }
 
 } // namespace brooksim::jit

@@ -35,15 +35,20 @@ private:
     bool stores_to_memory = false;
   };
 
-  /// Of the copy that a gang has of a local.
-  Ref address_of(Ref local, Ref gang_number);
+  /// One of a variable's locals, and where a gang keeps it between phases.
+  struct Copy {
+    Ref local, address;
+  };
+
+  std::vector<Copy> copies_of(core::Variable variable, const Statements& statements,
+                              Ref gang_number);
 
   const Gang& gang_;
   const Ref frames_;
   const Locate locate_;
-  const std::uint32_t gangs_;                         ///< In a group.
-  std::unordered_map<const core::Stmt*, Loop> loops_; ///< By their first statements.
-  std::unordered_map<Ref, std::size_t> offsets_;      ///< In `frames_`, by local.
+  const std::uint32_t gangs_;                               ///< In a group.
+  std::unordered_map<const core::Stmt*, Loop> loops_;       ///< By their first statements.
+  std::unordered_map<core::Variable, std::size_t> offsets_; ///< In `frames_`.
   std::size_t frames_size_ = 0;
 };
 
