@@ -21,6 +21,8 @@ brooksim_library(brooksim_jit
     loads.cpp
     memory.cpp
     object_cache.cpp
+    outliner.cpp
+    parts.cpp
     paths.cpp
     phase_loops.cpp
     plan.cpp

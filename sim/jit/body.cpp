@@ -8,6 +8,8 @@
 #include "base/match.h"
 #include "sim/ir/analysis/symmetry.h"
 #include "sim/ir/walk.h"
+#include "sim/jit/outliner.h"
+#include "sim/jit/parts.h"
 #include "sim/jit/phase_loops.h"
 #include "sim/jit/statements.h"
 #include "sim/jit/traits.h"
@@ -48,22 +50,18 @@ void spare_shuffles(std::vector<Surface>& surfaces, const Kernel& kernel,
 class ControlFlow {
 public:
   ControlFlow(const Gang& gang, const Kernel& kernel, const Variations& variations,
-              Statements& statements, PhaseLoops* phase_loops)
+              Statements& statements, const Surroundings& surroundings, std::size_t part_size)
       : gang_(gang), ir_(gang.ir), variations_(variations), statements_(statements),
-        mask_(statements.mask), phase_loops_(phase_loops), exits_(kernel.label_count) {}
+        mask_(statements.mask), phase_loops_(surroundings.phase_loops),
+        outliner_(surroundings.outliner), part_size_(part_size), exits_(kernel.label_count) {}
 
-  void block(const Block& block) {
-    for (auto next = block.begin(); next != block.end();) {
-      const Phase phase = phase_loops_ ? phase_loops_->phase_starting_at(*next) : Phase{};
-      if (phase.empty())
-        statement(*next++);
-      else
-        phase_loops_->emit(phase, statements_, [&] {
-          for (const Stmt& stmt : phase)
-            statement(stmt);
-        });
-      next += std::ssize(phase);
-    }
+  void block(std::span<const Stmt> block) {
+    if (phase_loops_)
+      return collective_block(block);
+    if (!outliner_)
+      return in_turn(block);
+    for (const Stretch& stretch : cut_into_parts(block, part_size_))
+      outline_if(stretch.is_part, [&] { in_turn(stretch.statements); });
   }
 
 private:
@@ -74,6 +72,40 @@ private:
   };
 
   static constexpr unsigned no_escape = std::numeric_limits<unsigned>::max();
+
+  void collective_block(std::span<const Stmt> statements) {
+    for (auto next = statements.begin(); next != statements.end();) {
+      const Phase phase = phase_loops_->phase_starting_at(*next);
+      if (phase.empty()) {
+        statement(*next++);
+        continue;
+      }
+      PhaseLoops* loops = std::exchange(phase_loops_, nullptr);
+      outline_if(outliner_ != nullptr,
+                 [&] { loops->emit(phase, statements_, [&] { block(phase); }); });
+      phase_loops_ = loops;
+      next += std::ssize(phase);
+    }
+  }
+
+  /// A part ends with the mask that it began with, so it can have a Slot of its own, in registers.
+  void outline_if(bool is_part, const Ir::Body& body) {
+    if (!is_part)
+      return body();
+    const Lanes running = mask_.get();
+    outliner_->outline([&] {
+      gang_.count(Path::Part);
+      const Slot outer = std::exchange(mask_, Slot(gang_, Kind::Bool, false));
+      mask_.set(running);
+      body();
+      mask_ = outer;
+    });
+  }
+
+  void in_turn(std::span<const Stmt> statements) {
+    for (const Stmt& stmt : statements)
+      statement(stmt);
+  }
 
   void statement(const Stmt& stmt) {
     match(
@@ -111,7 +143,7 @@ private:
     if (branchless_cost(body) * gang_.vectors <= branchless_limit) {
       gang_.count(Path::BranchlessArm);
       const bool leaves = ends_in_leave(body);
-      std::for_each(body.begin(), body.end() - leaves, [&](const Stmt& stmt) { statement(stmt); });
+      in_turn({body.begin(), body.end() - leaves});
       if (leaves)
         depart(std::get<Leave>(body.back().node));
       else
@@ -205,8 +237,10 @@ private:
   const Ir& ir_;
   const Variations& variations_;
   Statements& statements_;
-  const Slot& mask_;
-  PhaseLoops* const phase_loops_;
+  Slot& mask_;
+  PhaseLoops* phase_loops_; ///< Null inside a phase.
+  Outliner* const outliner_;
+  const std::size_t part_size_;
   std::vector<Exit> exits_;      ///< By label.
   IrBlock when_empty_ = nullptr; ///< The end of the innermost divergent arm or region.
   unsigned depth_ = 0;
@@ -220,7 +254,8 @@ void emit_body(const Gang& gang, const Kernel& kernel, const Variations& variati
   if (specialization.contained)
     spare_shuffles(surroundings.surfaces, kernel, variations);
   Statements statements(gang, kernel, variations, specialization, surroundings);
-  ControlFlow(gang, kernel, variations, statements, surroundings.phase_loops).block(kernel.body);
+  ControlFlow(gang, kernel, variations, statements, surroundings, specialization.part_size)
+      .block(kernel.body);
 }
 
 } // namespace brooksim::jit

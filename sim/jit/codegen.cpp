@@ -9,6 +9,7 @@
 #include "sim/ir/walk.h"
 #include "sim/jit/arithmetic.h"
 #include "sim/jit/body.h"
+#include "sim/jit/outliner.h"
 #include "sim/jit/phase_loops.h"
 
 #include <utility>
@@ -97,6 +98,9 @@ public:
     const bool suspends = !specialization_.has_phases && wavefronts_ > 1 && has_barrier(kernel_);
     Ref coroutine = suspends ? wavefront_coroutine() : nullptr;
     const Function entry = begin("kernel", ir_.i64, {ir_.pointer});
+    Outliner outliner(ir_, entry.value);
+    if (specialization_.part_size != 0) // A part could not suspend, so a coroutine has none.
+      outliner_ = &outliner;
     Ref frames_size = ir_.int64(0);
     if (kernel_.group_size == 0)
       rows(entry);
@@ -109,6 +113,7 @@ public:
     if (specialization_.streaming && target_.vectors != VectorSet::Neon)
       ir_.intrinsic("llvm.x86.sse.sfence", {}, {});
     LLVMBuildRet(ir_.builder(), frames_size);
+    outliner.connect();
     return entry.value;
   }
 
@@ -120,6 +125,7 @@ private:
   /// Reads all that stays the same throughout a tile. LLVM drops what is not used.
   Surroundings surroundings(const Function& function, Ref shared) const {
     Surroundings result;
+    result.outliner = outliner_;
     Ref view = function.field(ir_.pointer, offsetof(Tile, views));
     for (const MemoryInfo& memory : kernel_.memories) {
       Surface& surface = result.surfaces.emplace_back(Surface{memory.format});
@@ -384,6 +390,7 @@ private:
   PathCounts* const paths_;
   const Variations variations_;
   const std::uint32_t wavefronts_; ///< In a group.
+  Outliner* outliner_ = nullptr;
 };
 
 } // namespace

@@ -66,6 +66,12 @@ Ref Ir::begin_function(const char* name, IrType result, std::vector<IrType> para
   return function;
 }
 
+void Ir::resume_function(IrBlock block) const {
+  IrBlock entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block));
+  LLVMPositionBuilderBefore(locals_.get(), LLVMGetBasicBlockTerminator(entry));
+  enter(block);
+}
+
 void Ir::add_attribute(Ref function, std::string_view name, std::string_view value) const {
   const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
   LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,

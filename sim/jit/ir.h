@@ -70,6 +70,8 @@ public:
 
   /// Adds a function, and goes on inside it.
   Ref begin_function(const char* name, IrType result, std::vector<IrType> parameters);
+  /// Goes on at the end of a block of another function.
+  void resume_function(IrBlock block) const;
   void add_attribute(Ref function, std::string_view name, std::string_view value = {}) const;
   void annotate(Ref instruction, std::string_view kind, const Refs& operands) const;
 

@@ -4,17 +4,16 @@
 //   launch           chooses a variant, a Specialization and the tiles; scatter_sinks keeps order
 //   reducer          does the same for a reduction
 //   codegen          writes the loops over a tile
-//     body             control flow and masks
+//     body             control flow and masks; with phase_loops for groups, and parts if it is long
 //     statements       variables; and through arithmetic, progression, loads and stores, the rest
 //   compiler         optimises, runs split_blocks, links and caches
 
 #include "sim/jit/jit_engine.h"
 
-#include "base/match.h"
 #include "sim/chip/arithmetic.h"
 #include "sim/device/host_engine.h"
-#include "sim/ir/walk.h"
 #include "sim/jit/launch.h"
+#include "sim/jit/parts.h"
 #include "sim/jit/reducer.h"
 
 #include <fmt/format.h>
@@ -66,23 +65,9 @@ core::PassOptions jit_pass_options() {
   return {.expand_intrinsics = expand_intrinsics, .optimize = true, .split_variables = true};
 }
 
-// The weights are estimates. They put the hash and the outputs of the benchmark's section `compile`
-// near the second that they take, and overrate its branches.
 double jit_compile_time(const core::Kernel& kernel) {
-  constexpr double seconds_a_step = 40e-6;
-  std::size_t steps = 0;
-  for_each_statement(kernel.body, [&](const core::Stmt& stmt) {
-    steps += match(
-        stmt.node,
-        [&](const core::Let&) {
-          const auto* apply = core::definition_in<core::Apply>(stmt);
-          return !apply ? 0 : is_intrinsic(apply->op) ? 10 : 1;
-        },
-        [](const core::Load&) { return 40; }, [](const core::Store&) { return 40; },
-        [](const core::If&) { return 20; }, [](const core::Leave&) { return 20; },
-        [](const auto&) { return 0; });
-  });
-  return seconds_a_step * steps;
+  constexpr double seconds_a_step = 40e-6; // An estimate.
+  return seconds_a_step * jit::steps_to_compile(kernel.body);
 }
 
 std::unique_ptr<Engine> make_jit_engine(const JitOptions& options) {

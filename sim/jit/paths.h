@@ -60,6 +60,7 @@ enum class Path {
   Extremum,
   RefinedQuotient,
   RefinementFailed,
+  Part,
   VariableInMemory,
   LiteralInMemory,
 };

@@ -51,7 +51,7 @@ public:
   /// To all the instances of the gang.
   void reset_mask() const { mask.set(gang_.first_lanes(surroundings_.count)); }
 
-  const Slot mask;    ///< The lanes that are running.
+  Slot mask;          ///< The lanes that are running.
   unsigned loops = 0; ///< Around the statement.
 
 private:

@@ -5,6 +5,7 @@
 #include "sim/ir/analysis/variation.h"
 #include "sim/ir/walk.h"
 #include "sim/jit/calling.h"
+#include "sim/jit/parts.h"
 #include "sim/jit/tiling.h"
 
 #include <algorithm>
@@ -77,6 +78,7 @@ public:
 
   Traits find(const Target& target) && {
     statements(kernel_.body, 0);
+    traits_.steps = steps_to_compile(kernel_.body);
     choose_vectors(target);
     const bool is_pure = !traits_.scatters && kernel_.group_size == 0;
     if (is_pure && !branches_on_y_)

@@ -8,8 +8,9 @@
 namespace brooksim::jit {
 
 struct Traits {
-  std::size_t cost = 0; ///< Cycles for one vector of instances, with a guess for each loop.
-  unsigned vectors = 1; ///< How many a gang should have.
+  std::size_t cost = 0;  ///< Cycles for one vector of instances, with a guess for each loop.
+  std::size_t steps = 0; ///< See steps_to_compile().
+  unsigned vectors = 1;  ///< How many a gang should have.
   unsigned vectors_if_tuned = 1; ///< The same, if the kernel runs long enough to repay more code.
   unsigned vectors_if_flattened = 1; ///< The same, if the kernel came from flatten_components().
   bool has_loops = false;
