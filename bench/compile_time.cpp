@@ -59,6 +59,24 @@ std::string branchy_kernel(unsigned breaks) {
       for_each_number(breaks, [](unsigned i) { return fmt::format("o += v{};\n", i); }));
 }
 
+/// Short loops, one after another.
+std::string looping_kernel(unsigned loops) {
+  return fmt::format("kernel void k(float x<>, out float o<>) {{\nint i;\no = x;\n{}}}\n",
+                     for_each_number(loops, [](unsigned i) {
+                       return fmt::format(
+                           "for (i = 0; i < (int)x % 3; i++) o = o * 0.5f + {}.0f;\n", i);
+                     }));
+}
+
+/// A search that may end after each gather.
+std::string gathering_kernel(unsigned gathers) {
+  return fmt::format(
+      "kernel void k(float x[][], out float o<>) {{\nint2 p = instance().xy;\no = 0.0f;\n{}}}\n",
+      for_each_number(gathers, [](unsigned i) {
+        return fmt::format("o += x[p.y][p.x + {}]; if (o > 1e6f) return;\n", i);
+      }));
+}
+
 struct Family {
   std::string_view unit;
   std::string (*source)(unsigned size);
@@ -68,7 +86,9 @@ struct Family {
 
 constexpr std::array families{Family{"lines of a hash", long_kernel, 4000, 40000},
                               Family{"outputs", wide_kernel, 1000, 1000},
-                              Family{"breaks in a loop", branchy_kernel, 200, 2000}};
+                              Family{"breaks in a loop", branchy_kernel, 200, 2000},
+                              Family{"loops", looping_kernel, 1000, 1000},
+                              Family{"gathers and returns", gathering_kernel, 1000, 1000}};
 
 /// A whole command, with an empty cache. It prints bits, so that the engines can be compared.
 struct TimedCommand {

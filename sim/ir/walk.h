@@ -3,9 +3,6 @@
 
 #include "sim/ir/core.h"
 
-#include <span>
-#include <unordered_set>
-
 namespace brooksim::core {
 
 /// Visits each Value that the statement itself uses, not those in its blocks.
@@ -64,20 +61,6 @@ void for_each_statement(Statements& block, const Visit& visit) {
     visit(stmt);
     for_each_block(stmt, [&](auto& inner) { for_each_statement(inner, visit); });
   }
-}
-
-/// Whether the statement is, or holds, a Leave of a region around it.
-inline bool escapes(const Stmt& stmt) {
-  std::unordered_set<Label> inner_regions;
-  bool found = false;
-  const std::span itself(&stmt, 1);
-  for_each_statement(itself, [&](const Stmt& inner) {
-    if (const auto* region = std::get_if<Region>(&inner.node))
-      inner_regions.insert(region->label);
-    const auto* leave = std::get_if<Leave>(&inner.node);
-    found |= leave && !inner_regions.contains(leave->label);
-  });
-  return found;
 }
 
 /// The definition in `stmt`, if it is a Let of this form.

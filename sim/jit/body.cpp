@@ -88,18 +88,11 @@ private:
     }
   }
 
-  /// A part ends with the mask that it began with, so it can have a Slot of its own, in registers.
-  void outline_if(bool is_part, const Ir::Body& body) {
+  void outline_if(bool is_part, const Ir::Body& body) const {
     if (!is_part)
       return body();
-    const Lanes running = mask_.get();
-    outliner_->outline([&] {
-      gang_.count(Path::Part);
-      const Slot outer = std::exchange(mask_, Slot(gang_, Kind::Bool, false));
-      mask_.set(running);
-      body();
-      mask_ = outer;
-    });
+    gang_.count(Path::Part);
+    outliner_->outline(body);
   }
 
   void in_turn(std::span<const Stmt> statements) {
@@ -237,7 +230,7 @@ private:
   const Ir& ir_;
   const Variations& variations_;
   Statements& statements_;
-  Slot& mask_;
+  const Slot& mask_;
   PhaseLoops* phase_loops_; ///< Null inside a phase.
   Outliner* const outliner_;
   const std::size_t part_size_;

@@ -47,8 +47,7 @@ struct Specialization {
   Scattering scattering = Scattering::Direct;
   /// The kernel is so long that compiling it costs more than a few slower instructions would.
   bool is_long = false;
-  /// If not 0, the kernel is compiled as functions of about so many steps (see parts.h). Then it is
-  /// not speculative.
+  /// If not 0, the kernel is compiled as functions of about so many steps (see parts.h).
   std::size_t part_size = 0;
 
   auto operator<=>(const Specialization&) const = default;

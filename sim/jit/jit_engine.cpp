@@ -66,8 +66,9 @@ core::PassOptions jit_pass_options() {
 }
 
 double jit_compile_time(const core::Kernel& kernel) {
-  constexpr double seconds_a_step = 40e-6; // An estimate.
-  return seconds_a_step * jit::steps_to_compile(kernel.body);
+  constexpr double seconds_a_step = 40e-6, seconds_a_memory = 1.5e-3; // Estimates.
+  return seconds_a_step * jit::steps_to_compile(kernel.body) +
+         seconds_a_memory * kernel.memories.size();
 }
 
 std::unique_ptr<Engine> make_jit_engine(const JitOptions& options) {

@@ -20,6 +20,14 @@ Ref function_of(Ref value) {
                                    : nullptr;
 }
 
+/// Whether LLVM would leave the local in memory: see Slot.
+bool stays_in_memory(Ref local) {
+  for (LLVMUseRef use = LLVMGetFirstUse(local); use; use = LLVMGetNextUse(use))
+    if (Ref user = LLVMGetUser(use); LLVMIsALoadInst(user) && LLVMGetVolatile(user))
+      return true;
+  return LLVMGetTypeKind(LLVMGetAllocatedType(local)) == LLVMArrayTypeKind;
+}
+
 /// The first instruction after a function's locals.
 Ref start_of(Ref function) { return LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(function)); }
 
@@ -39,69 +47,137 @@ void copy_attributes(Ref from, Ref to) {
     LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attribute);
 }
 
-/// Where each shared value is kept.
-struct Layout {
-  void add(const Ir& ir, Ref value) {
-    if (offsets.contains(value))
-      return;
-    IrType type = LLVMIsAAllocaInst(value) ? LLVMGetAllocatedType(value) : type_of(value);
-    const std::size_t bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module()), type);
-    values.push_back(value);
-    offsets[value] = round_up(size, std::min(std::bit_ceil(bytes), cache_line));
-    size = offsets[value] + bytes;
+/// Ends the present function, and turns its jumps into other functions into returns of 1, 2 and so
+/// on. Returns their targets in that order.
+std::vector<IrBlock> return_from(const Ir& ir, Ref function) {
+  IrBlock end = LLVMGetInsertBlock(ir.builder()), exit = ir.new_block();
+  ir.continue_in(exit);
+  Ref way = LLVMBuildPhi(ir.builder(), ir.i32, ""), to_the_end = ir.int32(0);
+  LLVMAddIncoming(way, &to_the_end, &end, 1);
+  LLVMBuildRet(ir.builder(), way);
+
+  std::vector<IrBlock> targets;
+  std::unordered_map<IrBlock, IrBlock> stubs; // By target.
+  for (IrBlock block = LLVMGetFirstBasicBlock(function); block != exit;
+       block = LLVMGetNextBasicBlock(block)) {
+    Ref jump = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); ++i) {
+      IrBlock target = LLVMGetSuccessor(jump, i);
+      if (LLVMGetBasicBlockParent(target) == function)
+        continue;
+      IrBlock& stub = stubs[target];
+      if (!stub) {
+        targets.push_back(target);
+        Ref number = ir.int32(std::ssize(targets));
+        ir.enter(stub = ir.new_block());
+        ir.jump(exit);
+        LLVMAddIncoming(way, &number, &stub, 1);
+      }
+      LLVMSetSuccessor(jump, i, stub);
+    }
+  }
+  ir.enter(exit);
+  return targets;
+}
+
+/// The place of each shared value and local.
+class Storage {
+public:
+  Storage(const Ir& ir, Ref root, const Refs& shared) : ir_(ir), root_(root) {
+    std::size_t size = 0;
+    for (Ref value : shared) {
+      IrType type = LLVMIsAAllocaInst(value) ? LLVMGetAllocatedType(value) : type_of(value);
+      const std::size_t bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module()), type);
+      offsets_[value] = round_up(size, std::min(std::bit_ceil(bytes), cache_line));
+      size = offsets_[value] + bytes;
+    }
+    bytes_ = ir.local_bytes(size);
   }
 
-  Refs values; ///< In an order that is the same in every run, as the cache needs.
-  std::unordered_map<Ref, std::size_t> offsets;
-  std::size_t size = 0;
+  Ref address_in(Ref function) const {
+    return function == root_ ? bytes_ : LLVMGetParam(function, 0);
+  }
+
+  /// Works out where the value is kept, just before an instruction, and goes on writing there.
+  Ref address_before(Ref instruction, Ref value) const {
+    LLVMPositionBuilderBefore(ir_.builder(), instruction);
+    return ir_.advance(address_in(function_of(instruction)), offsets_.at(value));
+  }
+
+  /// A local that stands for a shared one from a function's start to its `exit`. LLVM can keep it
+  /// in a register.
+  Ref private_copy(Ref local, Ref exit) const {
+    IrType type = LLVMGetAllocatedType(local);
+    Ref function = function_of(exit);
+    LLVMPositionBuilderBefore(ir_.builder(),
+                              LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    Ref copy = LLVMBuildAlloca(ir_.builder(), type, "");
+    ir_.store(ir_.load(type, address_before(start_of(function), local)), copy);
+    Ref address = address_before(exit, local);
+    ir_.store(ir_.get(copy), address);
+    return copy;
+  }
+
+private:
+  const Ir& ir_;
+  Ref root_, bytes_;
+  std::unordered_map<Ref, std::size_t> offsets_;
 };
 
 } // namespace
 
 void Outliner::outline(const Ir::Body& body) {
   IrBlock here = LLVMGetInsertBlock(ir_.builder());
-  IrType nothing = LLVMVoidTypeInContext(ir_.context());
-  Ref part = functions_.emplace_back(ir_.begin_function("part", nothing, {ir_.pointer}));
+  Ref part = functions_.emplace_back(ir_.begin_function("part", ir_.i32, {ir_.pointer}));
   LLVMSetLinkage(part, LLVMInternalLinkage);
   copy_attributes(functions_[0], part);
   body();
-  LLVMBuildRetVoid(ir_.builder());
+  const std::vector<IrBlock> targets = return_from(ir_, part);
+  Ref exit = LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(ir_.builder()));
+
   ir_.resume_function(here);
-  calls_[part] = ir_.call(nothing, part, {LLVMGetPoison(ir_.pointer)});
+  Ref way = ir_.call(ir_.i32, part, {LLVMGetPoison(ir_.pointer)});
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    ir_.proceed_if(ir_.compare(LLVMIntNE, way, ir_.int32(i + 1)), targets[i]);
+  parts_[part] = {way, exit, functions_.back() == part};
 }
 
 void Outliner::connect() {
-  if (calls_.empty())
+  if (parts_.empty())
     return;
   const std::vector<Use> uses = shared_uses();
-  Layout layout;
-  for (const auto [instruction, operand] : uses)
-    layout.add(ir_, LLVMGetOperand(instruction, operand));
+  Refs shared; // In the same order in every run, as the cache of objects needs.
+  std::unordered_map<Ref, bool> is_in_memory;
+  for (const auto [instruction, operand] : uses) {
+    Ref value = LLVMGetOperand(instruction, operand);
+    if (is_in_memory.contains(value))
+      continue;
+    shared.push_back(value);
+    is_in_memory[value] = LLVMIsAAllocaInst(value) && stays_in_memory(value);
+  }
 
-  Ref storage = ir_.local_bytes(layout.size);
-  const auto storage_in = [&](Ref function) {
-    return function == functions_[0] ? storage : LLVMGetParam(function, 0);
-  };
-  for (const auto& [part, call] : calls_)
-    LLVMSetOperand(call, 0, storage_in(function_of(call)));
-  const auto address_before = [&](Ref place, Ref value) {
-    LLVMPositionBuilderBefore(ir_.builder(), place);
-    return ir_.advance(storage_in(function_of(place)), layout.offsets.at(value));
-  };
+  const Storage storage(ir_, functions_[0], shared);
+  for (const auto& [function, part] : parts_)
+    LLVMSetOperand(part.call, 0, storage.address_in(function_of(part.call)));
 
   std::map<std::pair<Ref, Ref>, Ref> copies; // By function and value.
   for (const auto [instruction, operand] : uses) {
     Ref value = LLVMGetOperand(instruction, operand), function = function_of(instruction);
+    const auto part = parts_.find(function);
+    const bool is_leaf = part != parts_.end() && part->second.is_leaf;
     Ref& copy = copies[{function, value}];
-    if (LLVMIsAAllocaInst(value))
-      copy = address_before(instruction, value);
+    if (LLVMIsAAllocaInst(value) && (!is_leaf || is_in_memory[value]))
+      copy = storage.address_before(instruction, value);
+    else if (!copy && LLVMIsAAllocaInst(value))
+      copy = storage.private_copy(value, part->second.exit);
     else if (!copy)
-      copy = ir_.load(type_of(value), address_before(place_to_load(value, function), value));
+      copy =
+          ir_.load(type_of(value), storage.address_before(place_to_load(value, function), value));
     LLVMSetOperand(instruction, operand, copy);
   }
-  for (Ref value : layout.values)
+  for (Ref value : shared)
     if (!LLVMIsAAllocaInst(value))
-      ir_.store(value, address_before(place_to_store(value), value));
+      ir_.store(value, storage.address_before(place_to_store(value), value));
 }
 
 std::vector<Outliner::Use> Outliner::shared_uses() const {
@@ -128,7 +204,7 @@ std::vector<Outliner::Use> Outliner::shared_uses() const {
 
 Ref Outliner::place_to_load(Ref value, Ref function) const {
   for (Ref home = function_of(value); home != functions_[0];) {
-    Ref call = calls_.at(home);
+    Ref call = parts_.at(home).call;
     home = function_of(call);
     if (home == function)
       return LLVMGetNextInstruction(call);

@@ -1,8 +1,9 @@
 // Moves stretches of generated code into functions of their own.
 //
-// The code is written as if it were all one function, so a part may use any value that it could
-// have used there. Afterwards, each value or local that two functions share gets a place in a
-// block of memory on the stack, whose address is a part's only parameter.
+// The code is written as if it were all one function: a part may use any value or local, and jump
+// to any block without phis, that it could have there. Such a jump becomes a return, with a number
+// that tells the caller where to go on. What two functions share gets a place in one block of the
+// stack, the *storage*, whose address is a part's only parameter.
 #pragma once
 
 #include "sim/jit/ir.h"
@@ -16,25 +17,30 @@ public:
   /// `root` is the function being written. The parts get its attributes.
   Outliner(Ir& ir, Ref root) : ir_(ir), functions_{root} {}
 
-  /// Calls a new function, which `body` writes. It must not jump to a block outside itself.
+  /// Calls a new function, which `body` writes.
   void outline(const Ir::Body& body);
-  /// Once the root is complete, makes the module valid.
+  /// Once the root is complete, lets the functions share their values. Until then they are invalid.
   void connect();
 
 private:
+  struct Part {
+    Ref call, exit; ///< Its only call, and its only return.
+    bool is_leaf;   ///< It calls no other.
+  };
+
   struct Use {
     Ref instruction;
     unsigned operand;
   };
 
-  /// Those of the values that another function than their own uses, and every use of such a local.
+  /// Each use of a value outside its own function, and every use of a local that has such a one.
   std::vector<Use> shared_uses() const;
   /// In a function that uses the value, the first place where it is sure to have been stored.
   Ref place_to_load(Ref value, Ref function) const;
 
   Ir& ir_;
-  Refs functions_;                     ///< The root first.
-  std::unordered_map<Ref, Ref> calls_; ///< By part.
+  Refs functions_;                      ///< The root first.
+  std::unordered_map<Ref, Part> parts_; ///< By function.
 };
 
 } // namespace brooksim::jit

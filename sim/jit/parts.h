@@ -11,7 +11,8 @@
 
 namespace brooksim::jit {
 
-/// A guess at the work of compiling the statements, where a plain operation is one step.
+/// A guess at the work of compiling the statements, where a plain operation is one step. It leaves
+/// out Inputs and Outputs: their number is limited, and 1,000 were measured to run slower in parts.
 std::size_t steps_to_compile(std::span<const core::Stmt> statements);
 
 struct Stretch {
@@ -19,8 +20,8 @@ struct Stretch {
   bool is_part; ///< If not, they stay in the function around them.
 };
 
-/// Covers the statements, in order. A part has about `part_size` steps, and no way out but its end.
-/// A statement that is too long for one stays where it is, and its own blocks can be cut.
+/// Covers the statements, in order. A part has at most `part_size` steps. A statement that is too
+/// long for one stays where it is, and its own blocks can be cut.
 std::vector<Stretch> cut_into_parts(std::span<const core::Stmt> statements, std::size_t part_size);
 
 } // namespace brooksim::jit

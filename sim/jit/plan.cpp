@@ -31,10 +31,10 @@ constexpr std::size_t cycles_worth_logging = 256;
 constexpr std::size_t values_of_a_long_kernel = 20'000;
 /// With a branch for each output, 100 were measured at 0.2 s and 1,000 at 11 s.
 constexpr std::size_t memories_of_a_long_kernel = 64;
-/// In steps to compile. Up to the first, one function is about as quick to compile, and LLVM can
-/// hoist what is uniform out of the loop over the gangs. The last is for tests.
-constexpr std::size_t steps_worth_cutting = 12'000, steps_of_a_part = 2000,
-                      steps_of_a_tiny_part = 100;
+/// In steps to compile. Up to here, one function is about as quick to compile as several, and LLVM
+/// can hoist what is uniform out of the loop over the gangs.
+constexpr std::size_t steps_worth_cutting = 12'000;
+constexpr std::size_t steps_of_a_part = 2000, steps_of_a_part_in_tests = 100;
 constexpr std::size_t rows_ahead = 4;     ///< To prefetch down a column. The processor does not.
 constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_columns.
 /// A loop that ranges so far reads more runs at once than the processor follows by itself. Asking
@@ -276,11 +276,10 @@ private:
                        !is_jammed_ && should_stream();
     // A group waits for all its inputs before it computes, so it asks for the next one's.
     result.prefetching = order == Order::Transposed || (has_groups() && is_large());
-    result.part_size = resources_.options.always_long         ? steps_of_a_tiny_part
+    result.part_size = resources_.options.always_long         ? steps_of_a_part_in_tests
                        : traits().steps > steps_worth_cutting ? steps_of_a_part
                                                               : 0;
-    if (std::getenv("PART"))
-      result.speculative = is_large() && traits().can_speculate && result.part_size == 0;
+    result.speculative = is_large() && traits().can_speculate;
     if (order == Order::Transposed || order == Order::Logged || order == Order::InTurn)
       result.scattering = Scattering::ToSink;
     return result;

@@ -51,7 +51,7 @@ public:
   /// To all the instances of the gang.
   void reset_mask() const { mask.set(gang_.first_lanes(surroundings_.count)); }
 
-  Slot mask;          ///< The lanes that are running.
+  const Slot mask;    ///< The lanes that are running.
   unsigned loops = 0; ///< Around the statement.
 
 private:

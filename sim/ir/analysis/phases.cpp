@@ -69,13 +69,19 @@ bool stores_only_own_slots(const Kernel& kernel, const Variations& variations) {
   return layouts.size() <= 1 && !layouts.contains(std::nullopt);
 }
 
-/// A barrier by itself is not: it can stay in a phase.
+/// Whether it holds a barrier, or leaves a region around it. A barrier by itself can stay in a
+/// phase.
 bool is_collective(const Stmt& stmt) {
-  bool holds_barrier = false;
-  for_each_block(stmt, [&](const Block& block) {
-    for_each_statement(block, [&](const Stmt& inner) { holds_barrier |= waits(inner); });
+  std::set<Label> inner_regions;
+  bool found = false;
+  const std::span itself(&stmt, 1);
+  for_each_statement(itself, [&](const Stmt& inner) {
+    if (const auto* region = std::get_if<Region>(&inner.node))
+      inner_regions.insert(region->label);
+    const auto* leave = std::get_if<Leave>(&inner.node);
+    found |= leave ? !inner_regions.contains(leave->label) : waits(inner) && &inner != &stmt;
   });
-  return holds_barrier || escapes(stmt);
+  return found;
 }
 
 struct Structure {

@@ -531,6 +531,25 @@ TEST_CASE("A long kernel's literals and rotations are hidden from LLVM") {
   CHECK(taken.contains(Path::LiteralInMemory));
 }
 
+TEST_CASE("A long kernel is cut into parts, which share values and may be left early") {
+  const auto [lines, is_cut] = GENERATE(table<int, bool>({{4, false}, {70, true}}));
+  std::string body;
+  for (int i = 0; i < lines; ++i)
+    body += fmt::format("t += a[x + {0}]; if (t > first + {1}.0f) {2};"
+                        "for (int j = 0; j < (int)t % 3; j++) u += t;\n",
+                        i, 55 * i + 90,
+                        i % 3 == 0   ? "break"
+                        : i % 3 == 1 ? "continue"
+                                     : "return");
+  const auto taken =
+      check_agreement("kernel void k(float a[], out float b<>) { int x = instance().x; float first "
+                      "= a[x], u = 0.0f;"
+                      "b = -1.0f; for (int i = 0; i < 3; i++) { float t = (float)(-40 * i);" +
+                          body + "} b = u; }",
+                      {{{150}, {}}});
+  CHECK(taken.contains(Path::Part) == is_cut);
+}
+
 TEST_CASE("The later instance wins a scatter") {
   const auto [stores, path] = GENERATE(table<std::string, Path>({
       {"b[p.x][p.y] = a;", Path::ScatterTransposed},
