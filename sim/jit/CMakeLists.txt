@@ -11,6 +11,7 @@ brooksim_library(brooksim_jit
   SOURCES
     arithmetic.cpp
     body.cpp
+    chunks.cpp
     codegen.cpp
     compiler.cpp
     gang.cpp
@@ -22,7 +23,6 @@ brooksim_library(brooksim_jit
     memory.cpp
     object_cache.cpp
     outliner.cpp
-    parts.cpp
     paths.cpp
     phase_loops.cpp
     plan.cpp

@@ -8,8 +8,7 @@
 #include "base/match.h"
 #include "sim/ir/analysis/symmetry.h"
 #include "sim/ir/walk.h"
-#include "sim/jit/outliner.h"
-#include "sim/jit/parts.h"
+#include "sim/jit/chunks.h"
 #include "sim/jit/phase_loops.h"
 #include "sim/jit/statements.h"
 #include "sim/jit/traits.h"
@@ -50,18 +49,18 @@ void spare_shuffles(std::vector<Surface>& surfaces, const Kernel& kernel,
 class ControlFlow {
 public:
   ControlFlow(const Gang& gang, const Kernel& kernel, const Variations& variations,
-              Statements& statements, const Surroundings& surroundings, std::size_t part_size)
+              Statements& statements, const Surroundings& surroundings)
       : gang_(gang), ir_(gang.ir), variations_(variations), statements_(statements),
         mask_(statements.mask), phase_loops_(surroundings.phase_loops),
-        outliner_(surroundings.outliner), part_size_(part_size), exits_(kernel.label_count) {}
+        chunker_(surroundings.chunker), exits_(kernel.label_count) {}
 
   void block(std::span<const Stmt> block) {
     if (phase_loops_)
-      return collective_block(block);
-    if (!outliner_)
-      return in_turn(block);
-    for (const Stretch& stretch : cut_into_parts(block, part_size_))
-      outline_if(stretch.is_part, [&] { in_turn(stretch.statements); });
+      collective_block(block);
+    else if (chunker_)
+      chunker_->block(block, [&](std::span<const Stmt> some) { in_turn(some); });
+    else
+      in_turn(block);
   }
 
 private:
@@ -73,6 +72,8 @@ private:
 
   static constexpr unsigned no_escape = std::numeric_limits<unsigned>::max();
 
+  /// A block that the whole group takes as one. Phases share only what their loops save, so in a
+  /// long kernel each can be a chunk at little cost.
   void collective_block(std::span<const Stmt> statements) {
     for (auto next = statements.begin(); next != statements.end();) {
       const Phase phase = phase_loops_->phase_starting_at(*next);
@@ -81,18 +82,11 @@ private:
         continue;
       }
       PhaseLoops* loops = std::exchange(phase_loops_, nullptr);
-      outline_if(outliner_ != nullptr,
-                 [&] { loops->emit(phase, statements_, [&] { block(phase); }); });
+      const auto emit_loop = [&] { loops->emit(phase, statements_, [&] { block(phase); }); };
+      chunker_ ? chunker_->chunk(emit_loop) : emit_loop();
       phase_loops_ = loops;
       next += std::ssize(phase);
     }
-  }
-
-  void outline_if(bool is_part, const Ir::Body& body) const {
-    if (!is_part)
-      return body();
-    gang_.count(Path::Part);
-    outliner_->outline(body);
   }
 
   void in_turn(std::span<const Stmt> statements) {
@@ -231,9 +225,8 @@ private:
   const Variations& variations_;
   Statements& statements_;
   const Slot& mask_;
-  PhaseLoops* phase_loops_; ///< Null inside a phase.
-  Outliner* const outliner_;
-  const std::size_t part_size_;
+  PhaseLoops* phase_loops_; ///< Null inside a phase, whose blocks are a gang's own.
+  Chunker* const chunker_;
   std::vector<Exit> exits_;      ///< By label.
   IrBlock when_empty_ = nullptr; ///< The end of the innermost divergent arm or region.
   unsigned depth_ = 0;
@@ -247,8 +240,7 @@ void emit_body(const Gang& gang, const Kernel& kernel, const Variations& variati
   if (specialization.contained)
     spare_shuffles(surroundings.surfaces, kernel, variations);
   Statements statements(gang, kernel, variations, specialization, surroundings);
-  ControlFlow(gang, kernel, variations, statements, surroundings, specialization.part_size)
-      .block(kernel.body);
+  ControlFlow(gang, kernel, variations, statements, surroundings).block(kernel.body);
 }
 
 } // namespace brooksim::jit

@@ -6,7 +6,7 @@
 
 namespace brooksim::jit {
 
-class Outliner;
+class Chunker;
 class PhaseLoops;
 
 /// What the code around the body provides.
@@ -19,7 +19,7 @@ struct Surroundings {
   std::optional<Sink> sink;
   Ir::Body barrier = [] {};
   PhaseLoops* phase_loops = nullptr; ///< If set, the body is emitted for a whole group.
-  Outliner* outliner = nullptr;      ///< If set, a long body is cut into parts.
+  Chunker* chunker = nullptr;        ///< If set, the body is cut into functions.
   IrBlock bailout =
       nullptr;              ///< Where a speculative gang goes if a check fails; null for any other.
   bool is_interior = false; ///< See Specialization::interior_loads.

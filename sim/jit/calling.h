@@ -47,8 +47,8 @@ struct Specialization {
   Scattering scattering = Scattering::Direct;
   /// The kernel is so long that compiling it costs more than a few slower instructions would.
   bool is_long = false;
-  /// If not 0, the kernel is compiled as functions of about so many steps (see parts.h).
-  std::size_t part_size = 0;
+  /// If not 0, the kernel is compiled as functions of about so many steps (see chunks.h).
+  std::size_t chunk_size = 0;
 
   auto operator<=>(const Specialization&) const = default;
 };
@@ -84,11 +84,33 @@ struct Tile {
   std::uint32_t first_group, groups;
   std::uint32_t zero; ///< A zero that LLVM cannot see through.
   std::byte* frames;  ///< Room for the gangs that wait at a barrier, aligned to a cache line.
+  std::byte* storage; ///< Room for what the chunks of a kernel share, aligned likewise.
   void* sink;
   void (*send)(void* sink, const GangStore* store);
 };
 
 /// Runs a tile. Returns the size that `frames` must have; a tile of no groups asks only for that.
 using Entry = std::size_t (*)(const Tile*);
+
+/// A kernel's code for one Specialization.
+struct Code {
+  Entry entry;
+  std::size_t storage_size, frames_size; ///< What a Tile needs.
+};
+
+/// Memory for Tile::frames or Tile::storage.
+class Scratch {
+public:
+  explicit Scratch(std::size_t size) : lines_(round_up(size, cache_line) / cache_line) {}
+
+  std::byte* data() { return reinterpret_cast<std::byte*>(lines_.data()); }
+
+private:
+  struct alignas(cache_line) Line {
+    std::array<std::byte, cache_line> bytes;
+  };
+
+  std::vector<Line> lines_;
+};
 
 } // namespace brooksim::jit

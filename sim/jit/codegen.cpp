@@ -9,6 +9,7 @@
 #include "sim/ir/walk.h"
 #include "sim/jit/arithmetic.h"
 #include "sim/jit/body.h"
+#include "sim/jit/chunks.h"
 #include "sim/jit/outliner.h"
 #include "sim/jit/phase_loops.h"
 
@@ -94,13 +95,17 @@ public:
         variations_(find_variations(kernel, specialization.along_rows)),
         wavefronts_(round_up(kernel.group_size, kernel.wavefront_size) / kernel.wavefront_size) {}
 
-  Ref generate() {
+  Generated generate() {
     const bool suspends = !specialization_.has_phases && wavefronts_ > 1 && has_barrier(kernel_);
     Ref coroutine = suspends ? wavefront_coroutine() : nullptr;
     const Function entry = begin("kernel", ir_.i64, {ir_.pointer});
     Outliner outliner(ir_, entry.value);
-    if (specialization_.part_size != 0) // A part could not suspend, so a coroutine has none.
-      outliner_ = &outliner;
+    Chunker chunker(specialization_.chunk_size, [&](const Ir::Body& body) {
+      entry.gang.count(Path::Chunk);
+      outliner.outline(body);
+    });
+    if (specialization_.chunk_size != 0) // Set only now, since a chunk could not suspend.
+      chunker_ = &chunker;
     Ref frames_size = ir_.int64(0);
     if (kernel_.group_size == 0)
       rows(entry);
@@ -113,8 +118,8 @@ public:
     if (specialization_.streaming && target_.vectors != VectorSet::Neon)
       ir_.intrinsic("llvm.x86.sse.sfence", {}, {});
     LLVMBuildRet(ir_.builder(), frames_size);
-    outliner.connect();
-    return entry.value;
+    return {entry.value,
+            outliner.connect([&] { return entry.field(ir_.pointer, offsetof(Tile, storage)); })};
   }
 
 private:
@@ -125,7 +130,7 @@ private:
   /// Reads all that stays the same throughout a tile. LLVM drops what is not used.
   Surroundings surroundings(const Function& function, Ref shared) const {
     Surroundings result;
-    result.outliner = outliner_;
+    result.chunker = chunker_;
     Ref view = function.field(ir_.pointer, offsetof(Tile, views));
     for (const MemoryInfo& memory : kernel_.memories) {
       Surface& surface = result.surfaces.emplace_back(Surface{memory.format});
@@ -390,13 +395,13 @@ private:
   PathCounts* const paths_;
   const Variations variations_;
   const std::uint32_t wavefronts_; ///< In a group.
-  Outliner* outliner_ = nullptr;
+  Chunker* chunker_ = nullptr;
 };
 
 } // namespace
 
-Ref generate(Ir& ir, const Kernel& kernel, const Specialization& specialization,
-             const Target& target, PathCounts* paths) {
+Generated generate(Ir& ir, const Kernel& kernel, const Specialization& specialization,
+                   const Target& target, PathCounts* paths) {
   return Generator(ir, kernel, specialization, target, paths).generate();
 }
 

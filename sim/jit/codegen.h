@@ -9,9 +9,14 @@
 
 namespace brooksim::jit {
 
-/// Returns the function that is the Entry. `kernel` has been through
-/// split_variables(). If it has groups but no phases, the gang must be a wavefront.
-Ref generate(Ir& ir, const core::Kernel& kernel, const Specialization& specialization,
-             const Target& target, PathCounts* paths);
+struct Generated {
+  Ref entry;
+  std::size_t storage_size; ///< See Tile.
+};
+
+/// `kernel` has been through split_variables(). If it has groups but no phases, the gang must be a
+/// wavefront.
+Generated generate(Ir& ir, const core::Kernel& kernel, const Specialization& specialization,
+                   const Target& target, PathCounts* paths);
 
 } // namespace brooksim::jit

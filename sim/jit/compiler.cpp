@@ -128,17 +128,17 @@ Compiler::Compiler(Target target, bool disk_cache, PathCounts* paths, std::strin
 
 Compiler::~Compiler() = default;
 
-Entry Compiler::compile(const core::Kernel& kernel, const Specialization& specialization) {
+Code Compiler::compile(const core::Kernel& kernel, const Specialization& specialization) {
   if (!llvm_)
     llvm_ = std::make_unique<Llvm>(target);
   Ir ir;
   llvm_->prepare(ir.module());
-  Ref function = generate(ir, kernel, specialization, target, paths_);
+  const auto [function, storage_size] = generate(ir, kernel, specialization, target, paths_);
   const std::string key = content_hash(
       fmt::format("{}\n{}\n{}\n{}\n{}", LLVM_VERSION_STRING, target.cpu, target.features, back_end_,
                   take_bytes(LLVMWriteBitcodeToMemoryBuffer(ir.module()))));
   if (const auto known = linked_.find(key); known != linked_.end())
-    return known->second;
+    return {known->second, storage_size, 0};
 
   const std::string name = "kernel_" + key;
   std::optional<std::string> object = disk_cache_ ? find_cached_object(key) : std::nullopt;
@@ -148,7 +148,7 @@ Entry Compiler::compile(const core::Kernel& kernel, const Specialization& specia
     if (disk_cache_)
       cache_object(key, *object);
   }
-  return linked_[key] = llvm_->link(*object, name);
+  return {linked_[key] = llvm_->link(*object, name), storage_size, 0};
 }
 
 } // namespace brooksim::jit

@@ -22,8 +22,9 @@ public:
            std::string_view back_end = back_end_digest());
   ~Compiler();
 
-  /// `kernel` has been through split_variables(). The code lives as long as the compiler.
-  Entry compile(const core::Kernel& kernel, const Specialization& specialization);
+  /// `kernel` has been through split_variables(). The code lives as long as the compiler. Its
+  /// `frames_size` is left for the entry to tell.
+  Code compile(const core::Kernel& kernel, const Specialization& specialization);
 
   const Target target;
 

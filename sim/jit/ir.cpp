@@ -25,7 +25,7 @@ void add_incoming(const Ir& ir, Ref phi, Ref value) {
 }
 
 /// Goes on at the top of a loop, and returns a phi that starts as `first`. A local would serve, but
-/// for each one LLVM searches all the blocks after it.
+/// for each one LLVM's mem2reg searches all the blocks after it.
 Ref enter_loop(const Ir& ir, IrBlock top, Ref first) {
   IrBlock before = LLVMGetInsertBlock(ir.builder());
   ir.continue_in(top);

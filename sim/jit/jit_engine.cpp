@@ -4,16 +4,17 @@
 //   launch           chooses a variant, a Specialization and the tiles; scatter_sinks keeps order
 //   reducer          does the same for a reduction
 //   codegen          writes the loops over a tile
-//     body             control flow and masks; with phase_loops for groups, and parts if it is long
-//     statements       variables; and through arithmetic, progression, loads and stores, the rest
+//     body             control flow and masks; with phase_loops for groups, and chunks if it is
+//     long statements       variables; and through arithmetic, progression, loads and stores, the
+//     rest
 //   compiler         optimises, runs split_blocks, links and caches
 
 #include "sim/jit/jit_engine.h"
 
 #include "sim/chip/arithmetic.h"
 #include "sim/device/host_engine.h"
+#include "sim/jit/chunks.h"
 #include "sim/jit/launch.h"
-#include "sim/jit/parts.h"
 #include "sim/jit/reducer.h"
 
 #include <fmt/format.h>

@@ -13,20 +13,18 @@ constexpr std::size_t transpose_worth_streaming = std::size_t{8} << 20;
 /// Runs tiles on one thread.
 class Runner {
 public:
-  explicit Runner(const Code& code) : entry_(code.entry), frames_(code.frames_size / cache_line) {}
+  explicit Runner(const Code& code)
+      : entry_(code.entry), frames_(code.frames_size), storage_(code.storage_size) {}
 
   void run(Tile tile) {
-    tile.frames = reinterpret_cast<std::byte*>(frames_.data());
+    tile.frames = frames_.data();
+    tile.storage = storage_.data();
     entry_(&tile);
   }
 
 private:
-  struct alignas(cache_line) Line {
-    std::array<std::byte, cache_line> bytes;
-  };
-
   Entry entry_;
-  std::vector<Line> frames_;
+  Scratch frames_, storage_;
   FlushToZero mode_;
 };
 

@@ -83,19 +83,19 @@ std::vector<IrBlock> return_from(const Ir& ir, Ref function) {
 /// The place of each shared value and local.
 class Storage {
 public:
-  Storage(const Ir& ir, Ref root, const Refs& shared) : ir_(ir), root_(root) {
-    std::size_t size = 0;
+  Storage(const Ir& ir, Ref root, Ref address, const Refs& shared)
+      : ir_(ir), root_(root), address_(address) {
     for (Ref value : shared) {
       IrType type = LLVMIsAAllocaInst(value) ? LLVMGetAllocatedType(value) : type_of(value);
       const std::size_t bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module()), type);
-      offsets_[value] = round_up(size, std::min(std::bit_ceil(bytes), cache_line));
-      size = offsets_[value] + bytes;
+      offsets_[value] = round_up(size_, std::min(std::bit_ceil(bytes), cache_line));
+      size_ = offsets_[value] + bytes;
     }
-    bytes_ = ir.local_bytes(size);
   }
 
+  std::size_t size() const { return size_; }
   Ref address_in(Ref function) const {
-    return function == root_ ? bytes_ : LLVMGetParam(function, 0);
+    return function == root_ ? address_ : LLVMGetParam(function, 0);
   }
 
   /// Works out where the value is kept, just before an instruction, and goes on writing there.
@@ -120,7 +120,8 @@ public:
 
 private:
   const Ir& ir_;
-  Ref root_, bytes_;
+  Ref root_, address_;
+  std::size_t size_ = 0;
   std::unordered_map<Ref, std::size_t> offsets_;
 };
 
@@ -128,56 +129,64 @@ private:
 
 void Outliner::outline(const Ir::Body& body) {
   IrBlock here = LLVMGetInsertBlock(ir_.builder());
-  Ref part = functions_.emplace_back(ir_.begin_function("part", ir_.i32, {ir_.pointer}));
-  LLVMSetLinkage(part, LLVMInternalLinkage);
-  copy_attributes(functions_[0], part);
+  Ref callee = functions_.emplace_back(ir_.begin_function("chunk", ir_.i32, {ir_.pointer}));
+  LLVMSetLinkage(callee, LLVMInternalLinkage);
+  copy_attributes(functions_[0], callee);
   body();
-  const std::vector<IrBlock> targets = return_from(ir_, part);
+  const std::vector<IrBlock> targets = return_from(ir_, callee);
   Ref exit = LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(ir_.builder()));
 
   ir_.resume_function(here);
-  Ref way = ir_.call(ir_.i32, part, {LLVMGetPoison(ir_.pointer)});
+  Ref call =
+      ir_.call(ir_.i32, callee, {LLVMGetPoison(ir_.pointer)}); // connect() sets the argument.
   for (std::size_t i = 0; i < targets.size(); ++i)
-    ir_.proceed_if(ir_.compare(LLVMIntNE, way, ir_.int32(i + 1)), targets[i]);
-  parts_[part] = {way, exit, functions_.back() == part};
+    ir_.proceed_if(ir_.compare(LLVMIntNE, call, ir_.int32(i + 1)), targets[i]);
+  callees_[callee] = {call, exit, functions_.back() == callee};
 }
 
-void Outliner::connect() {
-  if (parts_.empty())
-    return;
+std::size_t Outliner::connect(const std::function<Ref()>& find_storage) {
+  if (callees_.empty())
+    return 0;
   const std::vector<Use> uses = shared_uses();
   Refs shared; // In the same order in every run, as the cache of objects needs.
-  std::unordered_map<Ref, bool> is_in_memory;
+  std::unordered_set<Ref> seen, in_memory;
   for (const auto [instruction, operand] : uses) {
     Ref value = LLVMGetOperand(instruction, operand);
-    if (is_in_memory.contains(value))
+    if (!seen.insert(value).second)
       continue;
     shared.push_back(value);
-    is_in_memory[value] = LLVMIsAAllocaInst(value) && stays_in_memory(value);
+    if (LLVMIsAAllocaInst(value) && stays_in_memory(value))
+      in_memory.insert(value);
   }
 
-  const Storage storage(ir_, functions_[0], shared);
-  for (const auto& [function, part] : parts_)
-    LLVMSetOperand(part.call, 0, storage.address_in(function_of(part.call)));
+  LLVMPositionBuilderBefore(ir_.builder(), start_of(functions_[0]));
+  const Storage storage(ir_, functions_[0], find_storage(), shared);
+  for (const auto& [function, callee] : callees_)
+    LLVMSetOperand(callee.call, 0, storage.address_in(function_of(callee.call)));
 
+  // A function loads a value once. It copies a local too, unless a callee might change the
+  // original.
   std::map<std::pair<Ref, Ref>, Ref> copies; // By function and value.
-  for (const auto [instruction, operand] : uses) {
-    Ref value = LLVMGetOperand(instruction, operand), function = function_of(instruction);
-    const auto part = parts_.find(function);
-    const bool is_leaf = part != parts_.end() && part->second.is_leaf;
+  const auto stand_in = [&](Ref value, Ref user) {
+    Ref function = function_of(user);
+    const bool is_local = LLVMIsAAllocaInst(value) != nullptr;
+    const bool is_leaf = function != functions_[0] && callees_.at(function).is_leaf;
+    if (is_local && (!is_leaf || in_memory.contains(value)))
+      return storage.address_before(user, value);
     Ref& copy = copies[{function, value}];
-    if (LLVMIsAAllocaInst(value) && (!is_leaf || is_in_memory[value]))
-      copy = storage.address_before(instruction, value);
-    else if (!copy && LLVMIsAAllocaInst(value))
-      copy = storage.private_copy(value, part->second.exit);
-    else if (!copy)
-      copy =
-          ir_.load(type_of(value), storage.address_before(place_to_load(value, function), value));
-    LLVMSetOperand(instruction, operand, copy);
-  }
+    if (!copy)
+      copy = is_local ? storage.private_copy(value, callees_.at(function).exit)
+                      : ir_.load(type_of(value),
+                                 storage.address_before(place_to_load(value, function), value));
+    return copy;
+  };
+  for (const auto [instruction, operand] : uses)
+    LLVMSetOperand(instruction, operand,
+                   stand_in(LLVMGetOperand(instruction, operand), instruction));
   for (Ref value : shared)
     if (!LLVMIsAAllocaInst(value))
       ir_.store(value, storage.address_before(place_to_store(value), value));
+  return storage.size();
 }
 
 std::vector<Outliner::Use> Outliner::shared_uses() const {
@@ -204,7 +213,7 @@ std::vector<Outliner::Use> Outliner::shared_uses() const {
 
 Ref Outliner::place_to_load(Ref value, Ref function) const {
   for (Ref home = function_of(value); home != functions_[0];) {
-    Ref call = parts_.at(home).call;
+    Ref call = callees_.at(home).call;
     home = function_of(call);
     if (home == function)
       return LLVMGetNextInstruction(call);

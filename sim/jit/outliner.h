@@ -1,9 +1,10 @@
 // Moves stretches of generated code into functions of their own.
 //
-// The code is written as if it were all one function: a part may use any value or local, and jump
+// The code is written as if it were all one function: a callee may use any value or local, and jump
 // to any block without phis, that it could have there. Such a jump becomes a return, with a number
-// that tells the caller where to go on. What two functions share gets a place in one block of the
-// stack, the *storage*, whose address is a part's only parameter.
+// that tells the caller where to go on. What two functions share gets a place in one block of
+// memory, the *storage*, whose address is a callee's only parameter. It may be too large for a
+// stack.
 #pragma once
 
 #include "sim/jit/ir.h"
@@ -14,16 +15,17 @@ namespace brooksim::jit {
 
 class Outliner {
 public:
-  /// `root` is the function being written. The parts get its attributes.
+  /// `root` is the function being written. The callees get its attributes.
   Outliner(Ir& ir, Ref root) : ir_(ir), functions_{root} {}
 
   /// Calls a new function, which `body` writes.
   void outline(const Ir::Body& body);
   /// Once the root is complete, lets the functions share their values. Until then they are invalid.
-  void connect();
+  /// `find_storage` writes the root's code to get its address. Returns the size that it needs.
+  std::size_t connect(const std::function<Ref()>& find_storage);
 
 private:
-  struct Part {
+  struct Callee {
     Ref call, exit; ///< Its only call, and its only return.
     bool is_leaf;   ///< It calls no other.
   };
@@ -39,8 +41,8 @@ private:
   Ref place_to_load(Ref value, Ref function) const;
 
   Ir& ir_;
-  Refs functions_;                      ///< The root first.
-  std::unordered_map<Ref, Part> parts_; ///< By function.
+  Refs functions_;                          ///< The root first.
+  std::unordered_map<Ref, Callee> callees_; ///< By function.
 };
 
 } // namespace brooksim::jit

@@ -49,7 +49,7 @@ std::string_view name(Path path) {
   case Path::Extremum: return "min or max by one instruction";
   case Path::RefinedQuotient: return "quotient from an estimate";
   case Path::RefinementFailed: return "estimate given up for the divider";
-  case Path::Part: return "call of a part of a long kernel";
+  case Path::Chunk: return "call of a chunk of a long kernel";
   case Path::VariableInMemory: return "variable kept in memory";
   case Path::LiteralInMemory: return "literal of a long kernel";
   }

@@ -60,7 +60,7 @@ enum class Path {
   Extremum,
   RefinedQuotient,
   RefinementFailed,
-  Part,
+  Chunk,
   VariableInMemory,
   LiteralInMemory,
 };

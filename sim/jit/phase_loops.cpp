@@ -1,6 +1,7 @@
 #include "sim/jit/phase_loops.h"
 
 #include "sim/ir/walk.h"
+#include "sim/jit/tiling.h"
 
 #include <llvm-c/Target.h>
 
@@ -67,7 +68,8 @@ void PhaseLoops::emit(Phase phase, Statements& statements, const Ir::Body& body)
     locate_(number);
     statements.reset_mask();
     for (const Variable variable : loop.restored) {
-      statements.emit(Declare{variable}); // Locals that span phases would be slow to compile.
+      // Each phase gets new locals. LLVM would be slow to promote those that span many.
+      statements.emit(Declare{variable});
       for (const auto [local, copy] : copies_of(variable, statements, number))
         ir.store(ir.load(LLVMGetAllocatedType(local), copy), local);
     }
@@ -86,7 +88,7 @@ std::vector<PhaseLoops::Copy> PhaseLoops::copies_of(Variable variable, const Sta
   for (Ref local : statements.locals_of(variable)) {
     const std::size_t size =
         LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module()), LLVMGetAllocatedType(local));
-    // With the offset added first, LLVM would work out each such sum once, and keep them all.
+    // The offset comes last, or LLVM would hoist each address and then have to spill them all.
     copies.push_back({local, ir.advance(ir.advance(frames_, gang_number, size), offset)});
     offset += round_up(gangs_ * size, cache_line);
   }

@@ -34,7 +34,7 @@ constexpr std::size_t memories_of_a_long_kernel = 64;
 /// In steps to compile. Up to here, one function is about as quick to compile as several, and LLVM
 /// can hoist what is uniform out of the loop over the gangs.
 constexpr std::size_t steps_worth_cutting = 12'000;
-constexpr std::size_t steps_of_a_part = 2000, steps_of_a_part_in_tests = 100;
+constexpr std::size_t steps_of_a_chunk = 2000, steps_of_a_chunk_in_tests = 100;
 constexpr std::size_t rows_ahead = 4;     ///< To prefetch down a column. The processor does not.
 constexpr std::size_t column_height = 64; ///< Of a tile, where Traits::shares_columns.
 /// A loop that ranges so far reads more runs at once than the processor follows by itself. Asking
@@ -92,6 +92,7 @@ public:
         specialization.unrolls_gathers &= at_edges.traits.can_unroll_gathers;
       }
     }
+    specialization.chunk_size = chunk_size(std::max(traits().steps, at_edges.traits.steps));
     if (is_tuned_)
       tune_gangs(order, specialization);
     if (specialization.prefetching)
@@ -276,13 +277,16 @@ private:
                        !is_jammed_ && should_stream();
     // A group waits for all its inputs before it computes, so it asks for the next one's.
     result.prefetching = order == Order::Transposed || (has_groups() && is_large());
-    result.part_size = resources_.options.always_long         ? steps_of_a_part_in_tests
-                       : traits().steps > steps_worth_cutting ? steps_of_a_part
-                                                              : 0;
     result.speculative = is_large() && traits().can_speculate;
     if (order == Order::Transposed || order == Order::Logged || order == Order::InTurn)
       result.scattering = Scattering::ToSink;
     return result;
+  }
+
+  std::size_t chunk_size(std::size_t steps) const {
+    if (resources_.options.always_long)
+      return steps_of_a_chunk_in_tests;
+    return steps > steps_worth_cutting ? steps_of_a_chunk : 0;
   }
 
   /// Fewer than the kernel could use, if rows are short or the threads would lack work.

@@ -18,11 +18,13 @@ PreparedKernel::PreparedKernel(core::Kernel kernel, Compiler& compiler)
 const Code& PreparedKernel::code(const Specialization& specialization) {
   if (const auto known = codes_.find(specialization); known != codes_.end())
     return known->second;
-  Code code{compiler_.compile(kernel, specialization), 0};
+  Code code = compiler_.compile(kernel, specialization);
   if (kernel.group_size != 0) {
     const std::vector<BufferView> views(kernel.memories.size());
     const std::vector<core::Bits> constants(kernel.constants.size());
-    const Tile no_groups{.views = views.data(), .constants = constants.data()};
+    Scratch storage(code.storage_size);
+    const Tile no_groups{
+        .views = views.data(), .constants = constants.data(), .storage = storage.data()};
     code.frames_size = code.entry(&no_groups);
   }
   return codes_[specialization] = code;

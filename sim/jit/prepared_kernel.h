@@ -27,12 +27,6 @@ struct Resources {
   Workers workers;
 };
 
-/// A kernel's code for one Specialization.
-struct Code {
-  Entry entry;
-  std::size_t frames_size; ///< What Tile::frames needs.
-};
-
 /// What an analysis found for one launch, which the next is likely to want again.
 template <class Answer>
 class LatestAnswer {

@@ -5,7 +5,7 @@
 #include "sim/ir/analysis/variation.h"
 #include "sim/ir/walk.h"
 #include "sim/jit/calling.h"
-#include "sim/jit/parts.h"
+#include "sim/jit/chunks.h"
 #include "sim/jit/tiling.h"
 
 #include <algorithm>

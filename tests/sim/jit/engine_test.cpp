@@ -531,7 +531,7 @@ TEST_CASE("A long kernel's literals and rotations are hidden from LLVM") {
   CHECK(taken.contains(Path::LiteralInMemory));
 }
 
-TEST_CASE("A long kernel is cut into parts, which share values and may be left early") {
+TEST_CASE("A long kernel is cut into chunks, which share values and may be left early") {
   const auto [lines, is_cut] = GENERATE(table<int, bool>({{4, false}, {70, true}}));
   std::string body;
   for (int i = 0; i < lines; ++i)
@@ -547,7 +547,16 @@ TEST_CASE("A long kernel is cut into parts, which share values and may be left e
                       "b = -1.0f; for (int i = 0; i < 3; i++) { float t = (float)(-40 * i);" +
                           body + "} b = u; }",
                       {{{150}, {}}});
-  CHECK(taken.contains(Path::Part) == is_cut);
+  CHECK(taken.contains(Path::Chunk) == is_cut);
+}
+
+TEST_CASE("A long chain of branches is cut into chunks that call each other") {
+  std::string chain;
+  for (int i = 0; i < 200; ++i)
+    chain += fmt::format("if (x < {}f) b = a[x + {}.0f]; else ", 0.25 + 0.5 * i, i);
+  const auto taken = check_agreement(
+      "kernel void k(float x<>, float a[], out float b<>) {" + chain + "b = x; }", {{{150}, {}}});
+  CHECK(taken.contains(Path::Chunk));
 }
 
 TEST_CASE("The later instance wins a scatter") {
