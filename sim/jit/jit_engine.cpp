@@ -4,9 +4,10 @@
 //   launch           chooses a variant, a Specialization and the tiles; scatter_sinks keeps order
 //   reducer          does the same for a reduction
 //   codegen          writes the loops over a tile
-//     body             control flow and masks; with phase_loops for groups, and chunks if it is
-//     long statements       variables; and through arithmetic, progression, loads and stores, the
-//     rest
+//     body             control flow and masks
+//     phase_loops      the loops over a group's gangs
+//     chunks           cuts a long kernel; outliner makes functions of the pieces
+//     statements       variables; and through arithmetic, progression, loads and stores, the rest
 //   compiler         optimises, runs split_blocks, links and caches
 
 #include "sim/jit/jit_engine.h"
